@@ -24,6 +24,7 @@ mod class;
 mod error;
 mod limits;
 mod options;
+mod prefetch;
 mod report;
 mod scenario;
 mod sense;

@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use sortie::Engine;
 use sortie_drones::{BodyId, Drone, LandingQueue, Pilot};
 
+use crate::prefetch::prefetch;
 use crate::sense::Index;
 use crate::world::{Section, StepContext, Strike, Touch, World, WorldSlice};
 use crate::{ArenaHost, EventKind, Picture};
@@ -50,8 +51,8 @@ impl Stepper {
         send_ordered_events(world, engine, self.ordered.drain(..));
         world.advance_patrols();
         self.for_each_section(world, parallel, |section, mut slice, context| {
-            slice.assign_squadron_slots(section, context.dt());
             slice.collect_step_inputs(section, context.dt());
+            slice.assign_squadron_slots(section, context.dt());
         });
         world.pass_missions_on();
         world.assign_wing_slots();
@@ -101,8 +102,14 @@ impl Stepper {
         let picture = Picture { bodies: &world.bodies, classes: &world.classes, index: &self.index };
         let agents = self.sections.iter().flat_map(|section| &section.agents);
         let crew = agents.zip(world.bodies.iter().zip(&mut world.pilots));
-        let crew =
-            crew.filter_map(|(&agent, (body, pilot))| Some((agent?, Drone { ship: &body.ship, pilot })));
+        let crew = crew.filter_map(|(&agent, (body, pilot))| {
+            // One thread ticks a page as soon as it has all its agents, which is when these loads arrive.
+            if agent.is_some() && !parallel {
+                prefetch(&body.ship);
+                prefetch(pilot);
+            }
+            Some((agent?, Drone { ship: &body.ship, pilot }))
+        });
         if parallel {
             engine.par_tick_all(crew, &picture, dt);
         } else {

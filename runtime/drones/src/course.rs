@@ -44,7 +44,7 @@ impl Course {
 
     /// Creates a course that flies on at `velocity`, towards a point too far ahead to brake for. To stop at a
     /// point, use [`to`](Self::to).
-    #[inline]
+    #[inline(always)]
     pub fn along(ship: &Ship, velocity: Vec3) -> Self {
         let speed = velocity.length();
         let seconds = 8.0 + 2.0 * speed / ship.specs.acceleration.max(1.0);
@@ -84,7 +84,7 @@ impl Course {
     }
 
     /// Returns the velocity that leads straight to the destination. It assumes that `at` is up to date.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn velocity_for(&self, ship: &Ship, dt: f32) -> Vec3 {
         let offset = self.at - ship.body.at;
         let speed =

@@ -38,7 +38,7 @@ pub(crate) fn creep_speed(ship: &Ship) -> f32 {
 
 impl Course {
     /// Returns the velocity to ask for while the nose comes round. The course wants `wanted`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn along_nose(&self, ship: &Ship, wanted: Vec3) -> Vec3 {
         let (heading, creep) = (ship.body.heading, creep_speed(ship));
         let ahead = wanted.dot(heading);
@@ -62,7 +62,7 @@ impl Course {
     }
 
     /// Sets the controls that turn the nose: to where the course faces, or else along `velocity`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn turn(&self, ship: &Ship, velocity: Vec3, dt: f32, controls: &mut Controls) {
         let is_moving = velocity.length_squared() > MIN_TURNING_SPEED * MIN_TURNING_SPEED;
         let nose = self.facing.or(is_moving.then_some(velocity)).and_then(Vec3::try_normalize);

@@ -202,7 +202,7 @@ impl Pilot {
     /// assert_eq!(pilot.destination(), Some(goal));
     /// assert!(pilot.controls.velocity.is_some_and(|velocity| velocity.x > 0.0));
     /// ```
-    #[inline]
+    #[inline(always)]
     pub fn fly(&mut self, ship: &Ship, duty: Duty, course: Course, now: f64, dt: f32) {
         self.set_duty(duty);
         self.course = Some(Course { since: now, ..course });

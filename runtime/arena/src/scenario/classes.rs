@@ -104,7 +104,9 @@ fn apply_changes(mut class: Class, entry: &file::Class, mistakes: &mut Mistakes)
         mistakes.add(entry.name.span, message, "add `hull: [HullBox(half: (100, 20, 40))]`");
     }
     let corners = class.shape.boxes.iter().map(|part| (part.centre.abs() + part.half).length().ceil());
-    class.radius = corners.fold(class.radius, f32::max);
+    // A ship looks for its hard points within its radius.
+    let mounts = class.hard_points.iter().map(|point| point.at.length().ceil());
+    class.radius = corners.chain(mounts).fold(class.radius, f32::max);
     class
 }
 

@@ -18,7 +18,7 @@ use super::buckets::Buckets;
 use super::lanes::{Columns, Lanes, Vectors, WIDTH};
 
 /// With up to this many bodies, testing all of them is faster than looking up cells.
-const MAX_FOR_LINEAR_SCAN: usize = 2 * WIDTH;
+const MAX_FOR_LINEAR_SCAN: usize = 8 * WIDTH;
 /// A search passes on about this many results at a time, so that the memory loads of their bodies can overlap.
 const BATCH: usize = 56;
 /// Cell coordinates are clamped to this. Merging more distant cells with the outermost ones is still correct.
@@ -114,6 +114,10 @@ impl Grid {
         self.ids.len()
     }
 
+    pub(super) fn ids(&self) -> &[u32] {
+        &self.ids
+    }
+
     /// Calls `visit` with batches of ids, each id at most once. It visits every body that passes `test` and touches
     /// one of `balls`, or any ball interpolated between two of them. Other bodies that pass `test` may be visited
     /// too.
@@ -150,7 +154,9 @@ impl Grid {
                 }
             });
         }
-        visit(self.slots_to_ids(&mut matches[..count]));
+        if count > 0 {
+            visit(self.slots_to_ids(&mut matches[..count]));
+        }
     }
 
     #[inline(always)]
@@ -195,13 +201,11 @@ impl Grid {
             let (at, velocity, reach) =
                 (Vectors::splat(at), Vectors::splat(velocity), f32x8::splat(radius + margin));
             let meets = |other: Lanes| {
-                let (offset, velocity, reach) =
-                    (other.at - at, other.velocity - velocity, reach + other.radius);
-                let in_line = offset.are_ever_within(velocity, reach);
-                if in_line.to_bitmask() == 0 {
-                    return in_line;
-                }
-                offset.at_closest(velocity, clearance.horizon).are_within(reach)
+                (other.at - at).come_within(
+                    other.velocity - velocity,
+                    clearance.horizon,
+                    reach + other.radius,
+                )
             };
             let mut visit = |first: usize, mut passed: u32| {
                 while passed != 0 {

@@ -34,20 +34,20 @@ impl Vectors {
         self.dot(self).simd_le(length * length)
     }
 
-    /// Returns a mask of the vectors that are no longer than `length` at some time, past or future, as they change
-    /// at `velocity`. This may give false positives, but is faster than [`at_closest`](Self::at_closest).
+    /// Returns a mask of the vectors that are no longer than `length` at some time in the next `seconds`, as they
+    /// change at `velocity`.
     #[inline(always)]
-    pub(super) fn are_ever_within(self, velocity: Self, length: f32x8) -> f32x8 {
-        let along = self.dot(velocity);
-        ((self.dot(self) * (1.0 - 10.0 * ROUNDING) - length * length) * velocity.dot(velocity))
-            .simd_le(along * along)
-    }
-
-    /// Returns each offset at its shortest, as it changes at `velocity` for up to `seconds`.
-    #[inline(always)]
-    pub(super) fn at_closest(self, velocity: Self, seconds: f32) -> Self {
-        let time = self.dot(velocity) / (f32x8::splat(-1e-12) - velocity.dot(velocity));
-        self + velocity * time.fast_max(f32x8::ZERO).fast_min(f32x8::splat(seconds))
+    pub(super) fn come_within(self, velocity: Self, seconds: f32, length: f32x8) -> f32x8 {
+        let (along, speed_squared) = (self.dot(velocity), velocity.dot(velocity));
+        // Nearly all would stay too far apart for ever, which is quicker to tell.
+        let outside = self.dot(self) * (1.0 - 10.0 * ROUNDING) - length * length;
+        let in_line = (outside * speed_squared).simd_le(along * along);
+        if in_line.to_bitmask() == 0 {
+            return in_line;
+        }
+        let time = along / (f32x8::splat(-1e-12) - speed_squared);
+        let closest = self + velocity * time.fast_max(f32x8::ZERO).fast_min(f32x8::splat(seconds));
+        in_line & closest.are_within(length)
     }
 }
 

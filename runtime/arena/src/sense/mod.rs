@@ -9,6 +9,7 @@ mod grid;
 mod lanes;
 mod lookahead;
 mod picture;
+mod pursuers;
 mod sensed_body;
 #[cfg(test)]
 mod tests;
@@ -18,13 +19,16 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use glam::Vec3;
 use rayon::prelude::*;
 use sortie_drones::{BodyId, Kind};
+use wide::f32x8;
 
 pub use picture::Picture;
 pub(crate) use sensed_body::SensedBody;
 
 use crate::world::World;
-use grid::Grid;
+use grid::{Ball, Grid};
+use lanes::Vectors;
 use lookahead::Lookahead;
+use pursuers::Pursuers;
 
 /// A sphere is oversized if its extent exceeds both this multiple of the mean extent and [`USUAL_EXTENT`].
 const OVERSIZE_FACTOR: f32 = 3.0;
@@ -33,6 +37,8 @@ const USUAL_EXTENT: f32 = 150.0;
 /// The minimum cell widths, in metres. Smaller cells would make searches walk many nearly empty rows.
 const CROWD_CELL: f32 = 150.0;
 const SPARSE_CELL: f32 = 2000.0;
+/// Gaps to big ships are measured up to this many metres, which is further than most trees look for a hull.
+const MAX_HULL_GAP: f32 = 350.0;
 /// The number of slots in one parallel task.
 const CHUNK: usize = 256;
 
@@ -51,8 +57,9 @@ pub(crate) struct Index {
     hard_points: Grid,
     /// The big ships that have landing zones, indexed by side.
     carriers: Vec<Vec<BodyId>>,
-    /// How many ships have each body as their target, indexed by id.
-    pursuers: Vec<u32>,
+    pursuers: Pursuers,
+    /// For each body, a distance within which no big ship's sphere comes to its centre, in metres.
+    hull_gaps: Vec<f32>,
     flat: bool,
     /// The target, projectile index, position and velocity of each missile, sorted by target and then index.
     missiles: Vec<(BodyId, usize, Vec3, Vec3)>,
@@ -80,7 +87,8 @@ impl Index {
             big_ships: Grid::new(SPARSE_CELL),
             hard_points: Grid::new(SPARSE_CELL),
             carriers: vec![Vec::new(); world.teams.len()],
-            pursuers: vec![0; world.bodies.len()],
+            pursuers: Pursuers::new(world.bodies.len()),
+            hull_gaps: vec![0.0; world.bodies.len()],
             flat: world.flat,
             missiles: Vec::new(),
         }
@@ -89,6 +97,8 @@ impl Index {
     pub(crate) fn rebuild(&mut self, world: &World, parallel: bool) {
         self.lookahead.adapt(self.crowd.len());
         self.fill_grids(world);
+        self.measure_hull_gaps();
+        self.pursuers.fill(&self.sensed_bodies);
         self.missiles.clear();
         self.missiles.extend(
             world.projectiles.iter().enumerate().filter_map(|(index, missile)| {
@@ -123,14 +133,11 @@ impl Index {
         let mut grids = [&mut self.crowd, &mut self.oversized, &mut self.big_ships, &mut self.hard_points];
         grids.iter_mut().for_each(|grid| grid.clear(clearance.horizon));
         self.carriers.iter_mut().for_each(Vec::clear);
-        self.pursuers.fill(0);
         for ((id, sensed), marks) in (0..).zip(&self.sensed_bodies).zip(&mut self.marks) {
             let is_in_crowd = sensed.is_sphere() && sensed.extent(lead) <= max_extent;
             let is_apart = !is_in_crowd && sensed.kind.is_some();
             *marks = Marks { threatened: (!is_in_crowd).into(), close: is_apart.into() };
-            if let Some(count) = sensed.target.and_then(|id| self.pursuers.get_mut(id as usize)) {
-                *count += 1;
-            }
+            self.hull_gaps[id as usize] = if is_in_crowd { MAX_HULL_GAP } else { 0.0 };
             match sensed.kind {
                 _ if is_in_crowd => grids[0].add(id, sensed),
                 None => {}
@@ -148,6 +155,24 @@ impl Index {
             }
         }
         grids.iter_mut().for_each(|grid| grid.sort(&self.sensed_bodies, clearance.margin));
+    }
+
+    /// Searches once round each big ship, which saves the many small ships that are far from all of them a search
+    /// each.
+    fn measure_hull_gaps(&mut self) {
+        for big_ship in self.big_ships.ids().iter().map(|&id| &self.sensed_bodies[id as usize]) {
+            let (at, range) = (big_ship.at, big_ship.radius + MAX_HULL_GAP);
+            let (centre, reach) = (Vectors::splat(at), f32x8::splat(range));
+            let mut narrow = |&id: &u32| {
+                let gap = self.sensed_bodies[id as usize].at.distance(at) - big_ship.radius;
+                self.hull_gaps[id as usize] = self.hull_gaps[id as usize].min(gap);
+            };
+            self.crowd.search(
+                [Ball { at, range, seconds: 0.0 }],
+                |other| (other.at - centre).are_within(reach),
+                |ids| ids.iter().for_each(&mut narrow),
+            );
+        }
     }
 
     fn mark(&self, slots: std::ops::Range<usize>, dt: f32) {

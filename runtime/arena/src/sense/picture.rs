@@ -17,6 +17,9 @@ use super::lanes::{Lanes, Vectors};
 use crate::class::Class;
 use crate::world::Body;
 
+/// Among more pursuers of one body than this, a search by place is faster than a walk down their list.
+const MAX_PURSUERS_LISTED: usize = 32;
+
 /// The arena as leaves see it: a [`Space`].
 #[derive(Clone, Copy, Debug)]
 pub struct Picture<'w> {
@@ -106,9 +109,7 @@ impl<'w> Picture<'w> {
         grid.search(
             [Ball { at, range, seconds: 0.0 }, Ball { at: at + velocity * seconds, range, seconds }],
             |other| {
-                (other.at - ours)
-                    .at_closest(other.velocity - our_velocity, seconds)
-                    .are_within(other.radius + range)
+                (other.at - ours).come_within(other.velocity - our_velocity, seconds, other.radius + range)
             },
             |ids| self.visit_all(ids, visit),
         );
@@ -129,12 +130,26 @@ impl<'w> Picture<'w> {
         grid.search([Ball { at, range, seconds: horizon }], can_be_met, |ids| self.visit_all(ids, visit));
     }
 
+    /// Returns whether what the index has noted about `ship` holds. A leaf may ask about a modified copy of its ship.
+    #[inline(always)]
+    fn is_indexed(&self, ship: &Ship) -> bool {
+        self.body(ship.body.id).is_some_and(|body| std::ptr::eq(&body.ship, ship))
+    }
+
+    /// Returns whether every big ship is known to be too far off for [`within_reach`](Self::within_reach) to find.
+    #[inline(always)]
+    fn is_clear_of_hulls(&self, ship: &Ship, Clearance { horizon, margin }: Clearance) -> bool {
+        let fastest = self.index.big_ships.maxima.speed;
+        let reach = ship.body.radius + margin + (ship.specs.top_speed.max(fastest) + fastest) * horizon;
+        // The gap and the search round differently.
+        self.is_indexed(ship) && 1.01 * reach + 1.0 < self.index.hull_gaps[ship.body.id.0 as usize]
+    }
+
     /// Returns whether the pass over pairs has already shown that no body in `crowd` comes within the clearance of
     /// `ship`.
     #[inline(always)]
     fn is_clear_of_crowd(&self, ship: &Ship, clearance: Clearance) -> bool {
-        // A leaf may ask about a modified copy of its ship, for which the marks do not hold.
-        self.body(ship.body.id).is_some_and(|body| std::ptr::eq(&body.ship, ship))
+        self.is_indexed(ship)
             && self.index.lookahead.covers(clearance)
             && !self.index.marks[ship.body.id.0 as usize].threatened.load(Relaxed)
     }
@@ -183,7 +198,26 @@ impl Space for Picture<'_> {
 
     #[inline]
     fn pursuers(&self, id: BodyId) -> u32 {
-        usize::try_from(id.0).ok().and_then(|index| self.index.pursuers.get(index)).copied().unwrap_or(0)
+        self.index.pursuers.of(id).len() as u32
+    }
+
+    #[inline]
+    fn pursuers_near(&self, target: BodyId, at: Vec3, range: f32, mut visit: impl FnMut(&Contact)) {
+        let pursuers = self.index.pursuers.of(target);
+        if pursuers.len() > MAX_PURSUERS_LISTED {
+            return self.contacts_near(at, range, |other| {
+                if self.bodies[other.id.0 as usize].target == Some(target) {
+                    visit(other);
+                }
+            });
+        }
+        for id in pursuers {
+            let other = &self.index.sensed_bodies[id];
+            let reach = other.radius + range * (1.0 + ROUNDING);
+            if other.at.distance_squared(at) <= reach * reach {
+                visit(self.bodies[id].contact());
+            }
+        }
     }
 
     #[inline]
@@ -225,7 +259,9 @@ impl Space for Picture<'_> {
 
     #[inline]
     fn big_ships_near(&self, ship: &Ship, clearance: Clearance, mut visit: impl FnMut(&Contact)) {
-        self.within_reach(&self.index.big_ships, ship, clearance, &mut visit);
+        if !self.is_clear_of_hulls(ship, clearance) {
+            self.within_reach(&self.index.big_ships, ship, clearance, &mut visit);
+        }
     }
 
     #[inline]

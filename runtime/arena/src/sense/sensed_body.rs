@@ -30,6 +30,9 @@ pub(crate) struct SensedBody {
 impl SensedBody {
     #[inline]
     pub(crate) fn of(body: &Body, dt: f32) -> Self {
+        if !body.is_alive() {
+            return Self::default();
+        }
         let (contact, specs) = (body.contact(), &body.ship.specs);
         let speed = contact.velocity.length();
         let steering = match (body.agent, contact.kind) {
@@ -44,8 +47,8 @@ impl SensedBody {
             radius: contact.radius,
             deviation: steering + MIN_DEVIATION + (contact.at.abs().element_sum() + 4.0 * speed) * ROUNDING,
             side: contact.side().map_or(-1.0, |side| side.0.into()),
-            target: body.target.filter(|_| body.is_alive()).and_then(|id| id.0.try_into().ok()),
-            kind: body.is_alive().then_some(contact.kind),
+            target: body.target.and_then(|id| id.0.try_into().ok()),
+            kind: Some(contact.kind),
         }
     }
 

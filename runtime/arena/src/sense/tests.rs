@@ -10,7 +10,7 @@ use crate::world::Body;
 
 const DT: f32 = 0.05;
 
-/// Ships in clusters that may be far apart, flat or all at one point, with a few huge or fast ones.
+/// Ships in clusters that may be far apart, flat or all at one point, with a few big, huge or fast ones.
 fn fleets() -> impl Strategy<Value = World> {
     let unit = || [-1f32..1.0, -1f32..1.0, -1f32..1.0].prop_map(Vec3::from);
     let side = || prop::sample::select(vec![0.0, 40.0, 400.0, 3000.0]);
@@ -25,13 +25,17 @@ fn fleets() -> impl Strategy<Value = World> {
                     0 => (Kind::Asteroid, 900.0, 5.0),
                     1 => (Kind::Drone, 4.0, 5000.0),
                     2..10 => (Kind::Asteroid, 40.0, 0.0),
+                    10 => (Kind::BigShip, 200.0, 20.0),
                     _ => (Kind::Drone, 4.0, 100.0),
                 };
                 let mut contact = Contact::new(BodyId(id as u64), kind, radius);
                 (contact.at, contact.velocity) =
                     (centres[id % 3] * spread + at * Vec3::from(sides), velocity * speed);
                 contact.team = (kind == Kind::Drone).then_some(Team(id as u16 % 2));
-                world.bodies.push(Body::new(Ship::new(contact, Specs::FIGHTER), None, 1.0));
+                let mut body = Body::new(Ship::new(contact, Specs::FIGHTER), None, 1.0);
+                // Body 0 has a long list of pursuers, and the next few have short ones.
+                body.target = (lot < 80).then_some(BodyId(if lot < 50 { 0 } else { lot as u64 % 5 }));
+                world.bodies.push(body);
             }
             world
         },
@@ -88,13 +92,15 @@ proptest! {
         let clearance = Clearance { horizon: 1.8, margin: 8.0 };
         let indices = [DT, 1.5].map(|horizon| index(&world, Clearance { horizon, margin: 5.0 }));
         for ship in world.bodies.iter().map(Body::ship).step_by(7) {
-            let ours = &ship.body;
+            let (ours, target) = (&ship.body, BodyId(ship.body.id.0 % 3));
             let [found, again] = indices.each_ref().map(|index| {
                 let picture = Picture { bodies: &world.bodies, classes: &[], index };
                 [
                     visited(|visit| picture.contacts_near(ours.at, range, visit)),
                     visited(|visit| picture.enemies_near(ours, range, visit)),
                     visited(|visit| picture.spheres_near(ship, clearance, visit)),
+                    visited(|visit| picture.big_ships_near(ship, clearance, visit)),
+                    visited(|visit| picture.pursuers_near(target, ours.at, range, visit)),
                 ]
             });
             prop_assert_eq!(&found, &again);
@@ -104,7 +110,16 @@ proptest! {
                     let reach = ours.radius + other.radius + clearance.margin + ship.specs.top_speed * seconds;
                     (other.at - ours.at + other.velocity * seconds).length() < reach
                 });
-                for (is_due, found) in [is_near, is_near && other.is_enemy_of(ours), can_be_met].into_iter().zip(&found) {
+                let is_pursuer = world.bodies[other.id.0 as usize].target == Some(target);
+                prop_assert!(is_pursuer || found[4].binary_search(&other.id).is_err());
+                let due = [
+                    is_near,
+                    is_near && other.is_enemy_of(ours),
+                    can_be_met && other.is_sphere(),
+                    can_be_met && !other.is_sphere(),
+                    is_near && is_pursuer,
+                ];
+                for (is_due, found) in due.into_iter().zip(&found) {
                     prop_assert!(!is_due || found.binary_search(&other.id).is_ok());
                 }
             }

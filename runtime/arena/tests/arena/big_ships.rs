@@ -174,3 +174,15 @@ fn a_big_ship_turns_only_while_no_hard_point_can_see_its_attacker() {
     assert_eq!(turned("mothership", "at: (-200, 0, -500), heading: (0, 0, 1)"), (false, true));
     assert_eq!(turned("carrier", "at: (-380, 0, 0)"), (false, false));
 }
+
+#[test]
+fn hard_point_on_a_long_boom_fires() {
+    let mut arena = arena(
+        r#"seconds: 5,
+        classes: [Class(name: "post", like: "carrier", hull: [HullBox(half: (20, 20, 20))], zones: [],
+                        hard_points: [HardPoint(at: (0, 400, 0), outward: (0, 1, 0))])],
+        ships: [Ship(team: "a", class: "post", tree: "capital", at: (0, 0, 0)),
+                Ship(team: "b", class: "fighter", at: (0, 700, 0))]"#,
+    );
+    assert!(!fly(&mut arena, EventKind::Shot).is_empty());
+}

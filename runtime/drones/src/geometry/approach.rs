@@ -2,8 +2,6 @@
 
 use glam::Vec3;
 
-use super::sin_cos;
-
 /// Returns the time until a point at `offset`, with relative `velocity`, comes within `reach`. The result is
 /// 0 if it already is within reach, and `None` if it never will be.
 ///
@@ -31,25 +29,11 @@ pub fn time_to_contact(offset: Vec3, velocity: Vec3, reach: f32) -> Option<f32> 
 
 /// Returns how long a shot flies to meet a target at `offset` with `velocity`, both relative to the shooter,
 /// or `None` if no shot can. A target that is faster than the shot can be met if it is closing.
-#[inline]
+#[inline(always)]
 pub fn intercept_time(offset: Vec3, velocity: Vec3, shot_speed: f32) -> Option<f32> {
     let a = velocity.length_squared() - shot_speed * shot_speed;
     let (h, c) = (offset.dot(velocity), offset.length_squared());
     // This form stays accurate as `a` nears 0, where the target is as fast as the shot.
     let seconds = c / ((h * h - a * c).sqrt() - h);
     (seconds.is_finite() && seconds > 0.0).then_some(seconds)
-}
-
-/// Returns whether any part of a sphere at `offset` lies within `half_angle` of the unit vector `axis`.
-#[inline]
-pub fn in_cone(offset: Vec3, radius: f32, axis: Vec3, half_angle: f32) -> bool {
-    let (sin, cos) = sin_cos(half_angle);
-    let along = offset.dot(axis);
-    let across = (offset - axis * along).length();
-    let faces_the_flank = along * cos + across * sin > 0.0;
-    if faces_the_flank {
-        across * cos - along * sin <= radius
-    } else {
-        offset.length() <= radius || across * cos < along * sin
-    }
 }

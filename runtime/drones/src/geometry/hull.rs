@@ -1,9 +1,9 @@
 //! The shapes of big ships.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3A};
 use serde::{Deserialize, Serialize};
 
-use super::Frame;
+use super::{Frame, time_to_contact};
 
 /// One box of a hull, in its ship's [`Frame`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -37,16 +37,15 @@ impl HullBox {
     /// at which it enters, or `None` if it misses.
     #[inline]
     pub fn cast(&self, from: Vec3, travel: Vec3, padding: f32) -> Option<f32> {
-        let (offset, half) = (self.centre - from, self.half + padding);
-        let (mut enter, mut leave) = (0f32, 1f32);
-        for axis in 0..3 {
-            if travel[axis].abs() > 1e-9 {
-                let (middle, spread) = (offset[axis] / travel[axis], half[axis] / travel[axis].abs());
-                (enter, leave) = (enter.max(middle - spread), leave.min(middle + spread));
-            } else if offset[axis].abs() > half[axis] {
-                return None;
-            }
+        let (offset, travel) = (Vec3A::from(self.centre) - Vec3A::from(from), Vec3A::from(travel));
+        let half = Vec3A::from(self.half) + padding;
+        let moves = travel.abs().cmpgt(Vec3A::splat(1e-9));
+        if (!moves & offset.abs().cmpgt(half)).any() {
+            return None;
         }
+        let (middle, spread) = (offset / travel, half / travel.abs());
+        let enter = Vec3A::select(moves, middle - spread, Vec3A::ZERO).max(Vec3A::ZERO).max_element();
+        let leave = Vec3A::select(moves, middle + spread, Vec3A::ONE).min(Vec3A::ONE).min_element();
         (enter <= leave).then_some(enter)
     }
 }
@@ -84,31 +83,49 @@ pub struct Hull<'a> {
 
 impl Hull<'_> {
     /// Returns the point of the hull that is nearest to `point`.
+    #[inline]
     pub fn nearest_point(&self, point: Vec3) -> Vec3 {
         self.nearest_of_scaled_boxes(point, 1.0)
     }
 
     /// Returns a point near to `point` that is well inside the hull.
+    #[inline]
     pub(crate) fn nearest_point_inside(&self, point: Vec3) -> Vec3 {
         self.nearest_of_scaled_boxes(point, 0.5)
     }
 
+    #[inline]
     fn nearest_of_scaled_boxes(&self, point: Vec3, scale: f32) -> Vec3 {
-        let local = self.frame.to_local(point);
-        let points = self
-            .shape
-            .boxes
-            .iter()
-            .map(|part| HullBox { half: part.half * scale, ..*part }.nearest_point(local));
-        let nearest = points.min_by(|a, b| a.distance_squared(local).total_cmp(&b.distance_squared(local)));
-        self.frame.to_world(nearest.unwrap_or_default())
+        let local = Vec3A::from(self.frame.to_local(point));
+        let mut nearest = (f32::INFINITY, Vec3A::ZERO);
+        for part in &self.shape.boxes {
+            let (centre, half) = (Vec3A::from(part.centre), Vec3A::from(part.half) * scale);
+            let point = local.clamp(centre - half, centre + half);
+            let distance = point.distance_squared(local);
+            if distance < nearest.0 {
+                nearest = (distance, point);
+            }
+        }
+        self.frame.to_world(nearest.1.into())
     }
 
     /// Casts a ray from `from` along `travel` at the boxes grown by `padding`. Returns the fraction of
     /// `travel` at which it first enters a box, or `None` if it misses.
+    #[inline]
     pub fn cast(&self, from: Vec3, travel: Vec3, padding: f32) -> Option<f32> {
+        // Most rays miss the sphere round the boxes. Padding moves a box's corner out by √3 times as much.
+        let reach = 1.01 * self.radius + 1.75 * padding.max(0.0);
+        time_to_contact(self.frame.origin - from, -travel, reach).filter(|&fraction| fraction <= 1.0)?;
+        self.cast_at_boxes(from, travel, padding)
+    }
+
+    fn cast_at_boxes(&self, from: Vec3, travel: Vec3, padding: f32) -> Option<f32> {
         let (from, travel) = (self.frame.to_local(from), self.frame.direction_to_local(travel));
-        self.shape.boxes.iter().filter_map(|part| part.cast(from, travel, padding)).min_by(f32::total_cmp)
+        let mut first = f32::INFINITY;
+        for part in &self.shape.boxes {
+            first = first.min(part.cast(from, travel, padding).unwrap_or(f32::INFINITY));
+        }
+        first.is_finite().then_some(first)
     }
 
     /// Returns the greatest padding that leaves `point` outside every box. It is negative inside the hull.

@@ -1,6 +1,7 @@
 //! Flight geometry as pure functions, in metres, seconds and radians.
 
 mod approach;
+mod cone;
 mod detour;
 mod dimensions;
 mod dodge;
@@ -11,7 +12,8 @@ mod spheres;
 mod steering;
 mod way_out;
 
-pub use approach::{in_cone, intercept_time, time_to_contact};
+pub use approach::{intercept_time, time_to_contact};
+pub use cone::Cone;
 pub(crate) use detour::{find_waypoint, is_in_view};
 pub(crate) use dimensions::Dimensions;
 pub use dodge::Clearance;

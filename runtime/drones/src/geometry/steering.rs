@@ -17,7 +17,7 @@ pub(crate) fn closing_speed(distance: f32, acceleration: f32, dt: f32) -> f32 {
 
 /// Returns the velocity, no faster than `speed`, that brings a ship to rest on a point at `offset` which
 /// moves with `velocity`.
-#[inline]
+#[inline(always)]
 pub fn arrive(offset: Vec3, velocity: Vec3, speed: f32, acceleration: f32, dt: f32) -> Vec3 {
     let (direction, distance) = offset.normalize_and_length();
     (velocity + direction * closing_speed(distance, acceleration, dt)).clamp_length_max(speed)
@@ -61,8 +61,12 @@ pub(crate) fn roll_towards(heading: Vec3, up: Vec3, wanted_up: Vec3, angle: f32)
 pub fn sin_cos(angle: f32) -> (f32, f32) {
     use std::f64::consts::PI;
     // Taking off whole half turns leaves a quarter turn at most, where Taylor's series are short.
-    let half_turns = (f64::from(angle) / PI + 0.5f64.copysign(angle.into())) as i64;
-    let rest = (f64::from(angle) - half_turns as f64 * PI) as f32;
+    let (half_turns, rest) = if angle.abs() < 1.5 {
+        (0, angle)
+    } else {
+        let half_turns = (f64::from(angle) / PI + 0.5f64.copysign(angle.into())) as i64;
+        (half_turns, (f64::from(angle) - half_turns as f64 * PI) as f32)
+    };
     let series = |divisors: [f32; 6]| {
         divisors.iter().fold(1.0, |sum, divisor| 1.0 - sum * (rest * rest * (1.0 / divisor)))
     };

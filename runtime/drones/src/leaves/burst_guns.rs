@@ -4,7 +4,7 @@ use sortie::{Action, Condition, Context, Leaf};
 
 use super::gunnery::{fire, gun_is_ready};
 use super::range_to;
-use crate::geometry::{Hull, in_cone};
+use crate::geometry::{Cone, Hull};
 use crate::pilot::Burst;
 use crate::{BodyId, Cockpit, Contact, DroneHost, Space};
 
@@ -21,10 +21,10 @@ pub struct EnemyInCone {
 impl<H: DroneHost> Action<H> for EnemyInCone {
     fn act(&self, cx: &mut Context<H>) -> bool {
         let (ship, mut nearest) = (cx.agent.ship(), None::<(f32, BodyId)>);
-        let (cone, range) = (self.cone.to_radians(), ship.specs.gun_range);
+        let (cone, range) = (Cone::new(ship.body.heading, self.cone.to_radians()), ship.specs.gun_range);
         cx.world.enemies_near(&ship.body, range, |other| {
             if other.is_enemy_of(&ship.body)
-                && let Some(distance) = range_in_cone(cx, other, cone, range)
+                && let Some(distance) = range_in_cone(cx, other, &cone, range)
                 && nearest.is_none_or(|best| (distance, other.id) < best)
             {
                 nearest = Some((distance, other.id));
@@ -54,6 +54,7 @@ impl<H: DroneHost> Condition<H> for FriendInCone {
     fn check(&self, cx: &Context<H>) -> bool {
         let (ship, mut friend) = (cx.agent.ship(), None::<BodyId>);
         let (body, range) = (&ship.body, ship.specs.gun_range);
+        let cone = Cone::new(body.heading, self.cone.to_radians());
         let is_before_the_enemy = |hull: Hull| {
             let enemy = cx.agent.pilot().gun_target.and_then(|id| cx.world.contact(id));
             let reach = enemy.map_or(range, |enemy| range_to(cx, &enemy).min(range));
@@ -61,9 +62,9 @@ impl<H: DroneHost> Condition<H> for FriendInCone {
         };
         cx.world.contacts_near(body.at, range, |other| {
             let offset = other.at - body.at;
-            if other.is_friend_of(body)
+            if cone.touches(offset, other.radius)
+                && other.is_friend_of(body)
                 && offset.length() <= range + other.radius
-                && in_cone(offset, other.radius, body.heading, self.cone.to_radians())
                 && cx.world.hull(other).is_none_or(is_before_the_enemy)
             {
                 friend = Some(friend.map_or(other.id, |first| first.min(other.id)));
@@ -120,23 +121,22 @@ impl<H: DroneHost> Action<H> for FireBurst {
     }
 }
 
-/// Returns the range to `other`, if it is within `range` and within `cone` radians of the nose. A big ship is
+/// Returns the range to `other`, if it is within `range` and in `cone`, which lies along the nose. A big ship is
 /// in the cone if its centre or its nearest point is, or if its hull is straight ahead.
-#[inline]
+#[inline(always)]
 pub(super) fn range_in_cone<H: DroneHost>(
     cx: &Context<H>,
     other: &Contact,
-    cone: f32,
+    cone: &Cone,
     range: f32,
 ) -> Option<f32> {
     let body = &cx.agent.ship().body;
     let offset = cx.world.mark(other, body.at) - body.at;
-    let distance = offset.length();
-    let holds = |offset| in_cone(offset, 0.0, body.heading, cone);
+    let holds = |offset| cone.touches(offset, 0.0);
     let hull_is_ahead = || {
         cx.world.hull(other).is_some_and(|hull| {
             holds(other.at - body.at) || hull.cast(body.at, body.heading * range, 0.0).is_some()
         })
     };
-    (distance <= range && (holds(offset) || hull_is_ahead())).then_some(distance)
+    (holds(offset) || hull_is_ahead()).then(|| offset.length()).filter(|&distance| distance <= range)
 }

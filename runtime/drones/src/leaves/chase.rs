@@ -75,7 +75,7 @@ impl Chase {
     }
 
     /// Returns the course for the present part of a pass, and starts or ends the extension between two passes.
-    #[inline]
+    #[inline(always)]
     fn pass<H: DroneHost>(&self, cx: &mut Context<H>, target: &Contact, range: f32) -> Course {
         let now = cx.time();
         cx.agent.split().1.extension.take_if(|extension| now >= extension.until);
@@ -90,7 +90,7 @@ impl Chase {
     }
 
     /// Returns the course that goes on with a pass, or the extension if it is time to break off.
-    #[inline]
+    #[inline(always)]
     fn attack<H: DroneHost>(
         &self,
         cx: &Context<H>,

@@ -18,17 +18,28 @@ const CORKSCREW_THRUST: f32 = 0.9;
 
 /// Returns `course` with the nose on the point where a shot fired in the next step would meet the target.
 pub(super) fn aim<H: DroneHost>(cx: &Context<H>, target: &Contact, course: Course) -> Course {
+    aim_along(cx, aim_point(cx, target) - cx.agent.ship().body.at, target.velocity, course)
+}
+
+/// Does what [`aim`] does, for a target whose [`aim_point`] is at `offset` and moves at `velocity`.
+#[inline(always)]
+pub(super) fn aim_along<H: DroneHost>(
+    cx: &Context<H>,
+    offset: Vec3,
+    velocity: Vec3,
+    course: Course,
+) -> Course {
     let (ship, dt) = (cx.agent.ship(), cx.dt());
-    let offset = aim_point(cx, target) - ship.body.at;
     let wanted = course.pointing(offset).along_nose(ship, course.velocity_for(ship, dt));
     let wanted = wanted.clamp_length_max(ship.specs.top_speed);
-    let velocity = target.velocity - ship.body.velocity.move_towards(wanted, ship.specs.acceleration * dt);
+    let velocity = velocity - ship.body.velocity.move_towards(wanted, ship.specs.acceleration * dt);
     let offset = offset + velocity * dt;
     course
         .pointing(offset + velocity * intercept_time(offset, velocity, ship.specs.shot_speed).unwrap_or(0.0))
 }
 
 /// Returns the point to shoot at. For a big ship it lies inside the hull, so that a shot at an edge still hits.
+#[inline]
 pub(super) fn aim_point<H: DroneHost>(cx: &Context<H>, target: &Contact) -> Vec3 {
     let at = cx.agent.ship().body.at;
     cx.world.hull(target).map_or(target.at, |hull| hull.nearest_point_inside(at))

@@ -4,6 +4,7 @@ use sortie::{Action, Context, Leaf, Status, Task};
 
 use super::burst_guns::range_in_cone;
 use super::gunnery::obstruction;
+use crate::geometry::Cone;
 use crate::{BodyId, Cockpit, DroneHost, Space};
 
 /// The room that a missile needs around the line to its target, in metres, as it does not fly straight.
@@ -46,9 +47,8 @@ impl<H: DroneHost> Task<H> for LockOn {
         let mission = mission.filter(|mission| !mission.is_friend_of(&ship.body));
         let target = cx.agent.pilot().target.filter(|_| !self.mission_only || mission.is_none());
         let mut choices = mission.into_iter().chain(target.and_then(|id| cx.world.contact(id)));
-        let Some(chosen) =
-            choices.find(|other| range_in_cone(cx, other, self.cone.to_radians(), self.range).is_some())
-        else {
+        let cone = Cone::new(ship.body.heading, self.cone.to_radians());
+        let Some(chosen) = choices.find(|other| range_in_cone(cx, other, &cone, self.range).is_some()) else {
             cx.explain(|| format!("nothing to lock within {}° and {} m", self.cone, self.range));
             return Status::Failure;
         };

@@ -114,14 +114,16 @@ fn fly<H: DroneHost>(cx: &mut Context<H>, duty: Duty, mut course: Course) {
 }
 
 /// Returns the pilot's target, unless it has left the game or the ship's stance rules it out.
-#[inline]
+#[inline(always)]
 fn target<H: DroneHost>(cx: &Context<H>) -> Option<Contact> {
-    let target = cx.agent.pilot().target.and_then(|id| cx.world.contact(id));
-    let target = target.filter(|target| stance::allows(cx, target));
-    if target.is_none() {
-        cx.explain(|| "no target".to_owned());
+    if let Some(id) = cx.agent.pilot().target
+        && let Some(target) = cx.world.contact(id)
+        && stance::allows(cx, &target)
+    {
+        return Some(target);
     }
-    target
+    cx.explain(|| "no target".to_owned());
+    None
 }
 
 /// Returns the body that a setting names, unless it has left the game or is the ship itself.

@@ -8,7 +8,7 @@ use arrayvec::ArrayVec;
 use glam::Vec3;
 use sortie::Context;
 
-use super::gunnery::{aim, aim_point, fighting_speed};
+use super::gunnery::{aim_along, aim_point, fighting_speed};
 use super::line_of_fire::ShotPath;
 use crate::geometry::{insert_ranked, turn_towards};
 use crate::pilot::Extension;
@@ -72,7 +72,7 @@ pub(super) fn way_round<H: DroneHost>(cx: &Context<H>, target: &Contact, distanc
 
 /// Returns a course at `target`, with the nose on the point where a shot would meet it. The ship slips a little to
 /// the side of a small target, so that it would fly past without a dodge.
-#[inline]
+#[inline(always)]
 pub(super) fn run_in<H: DroneHost>(cx: &Context<H>, target: &Contact, speed: f32) -> Course {
     let (ship, body) = (cx.agent.ship(), &cx.agent.ship().body);
     let offset = aim_point(cx, target) - body.at;
@@ -94,17 +94,18 @@ pub(super) fn run_in<H: DroneHost>(cx: &Context<H>, target: &Contact, speed: f32
         velocity += passing_side(cx, target, sight_line) * slip * lined_up;
     }
     if lined_up > 0.0 && cx.world.pursuers(target.id) > 1 {
-        velocity +=
-            elbow_room(cx).reject_from_normalized(sight_line).clamp_length_max(0.4) * speed * lined_up;
+        velocity += elbow_room(cx, target.id).reject_from_normalized(sight_line).clamp_length_max(0.4)
+            * speed
+            * lined_up;
     }
-    aim(cx, target, Course::along(ship, velocity))
+    aim_along(cx, offset, target.velocity, Course::along(ship, velocity))
 }
 
-/// Returns a push away from the nearest friends, as a share of the ship's speed. Ships that run at one target fly
-/// towards one point, and without this would spend the run dodging each other.
-fn elbow_room<H: DroneHost>(cx: &Context<H>) -> Vec3 {
+/// Returns a push away from the nearest friends that are after `target` too, as a share of the ship's speed. They
+/// all fly towards one point, and without this would spend the run dodging each other.
+fn elbow_room<H: DroneHost>(cx: &Context<H>, target: BodyId) -> Vec3 {
     let (body, mut pushes) = (&cx.agent.ship().body, ArrayVec::<((f32, BodyId), Vec3), 3>::new());
-    cx.world.contacts_near(body.at, body.radius + ELBOW_ROOM, |other| {
+    cx.world.pursuers_near(target, body.at, body.radius + ELBOW_ROOM, |other| {
         let (away, distance) = (body.at - other.at).normalize_and_length();
         let gap = distance - body.radius - other.radius;
         if gap < ELBOW_ROOM && other.kind == Kind::Drone && other.is_friend_of(body) {

@@ -71,7 +71,7 @@ pub(super) type Ranking = ArrayVec<Score, MAX_RANKED>;
 
 impl Scoring {
     /// Returns the score of `other`, if it is an enemy in sight that has some weight and that the stance allows.
-    #[inline]
+    #[inline(always)]
     pub(super) fn score<H: DroneHost>(&self, cx: &Context<H>, other: &Contact) -> Option<Score> {
         let ship = cx.agent.ship();
         let weight = if other.is_enemy_of(&ship.body) { self.weight(cx, other) } else { 0.0 };

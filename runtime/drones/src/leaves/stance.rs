@@ -26,18 +26,21 @@ pub(super) fn post<H: DroneHost>(cx: &Context<H>) -> (Vec3, Vec3) {
 }
 
 /// Returns whether the ship's stance lets it attack `enemy`.
-#[inline]
+#[inline(always)]
 pub(super) fn allows<H: DroneHost>(cx: &Context<H>, enemy: &Contact) -> bool {
-    let ship = cx.agent.ship();
-    match ship.stance {
+    match cx.agent.ship().stance {
         Stance::Aggressive => true,
-        Stance::Defensive => {
-            let (post, _) = post(cx);
-            cx.world.mark(enemy, post).distance(post) <= LEASH + REACH * ship.specs.gun_range
-                || is_sniper(cx, enemy.id)
-        }
+        Stance::Defensive => threatens_post(cx, enemy),
         Stance::Passive => false,
     }
+}
+
+/// Returns whether a defensive ship can attack `enemy` from within its leash, or has been sniped by it.
+#[inline(never)]
+fn threatens_post<H: DroneHost>(cx: &Context<H>, enemy: &Contact) -> bool {
+    let (post, _) = post(cx);
+    cx.world.mark(enemy, post).distance(post) <= LEASH + REACH * cx.agent.ship().specs.gun_range
+        || is_sniper(cx, enemy.id)
 }
 
 /// Returns whether the ship is as far from its post as its stance lets it go.

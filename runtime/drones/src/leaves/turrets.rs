@@ -8,7 +8,7 @@ use super::gunnery::safe_shot;
 use super::line_of_fire::ShotPath;
 use super::{fly, named_body};
 use crate::geometry::{insert_ranked, intercept_time};
-use crate::{BodyId, Cockpit, Contact, Course, Dossier, DroneHost, Duty, Kind, Shot, Space};
+use crate::{BodyId, Cockpit, Contact, Course, Dossier, DroneHost, Duty, Kind, Ship, Shot, Space};
 
 const MAX_TURRETS: usize = 64;
 /// How many of the nearest enemies a turret looks for a clear shot at.
@@ -39,7 +39,8 @@ impl<H: DroneHost> Task<H> for FireTurrets {
             }
         });
         cx.agent.split().1.salvo.clear();
-        for turret in turrets.iter().filter(|_| !body.disabled) {
+        let may_fire = !body.disabled && may_reach_an_enemy(cx, &turrets);
+        for turret in turrets.iter().filter(|_| may_fire) {
             if let Some(shot) = self.shot(cx, turret) {
                 cx.agent.split().1.salvo.push((turret.id, shot));
             }
@@ -72,6 +73,18 @@ impl FireTurrets {
         })?;
         safe_shot(cx, turret, muzzle, aim, Some(enemy), cx.get(self.spread).max(0.0).min(45.0))
     }
+}
+
+/// Returns whether any enemy is so near that one of `turrets` might reach it. Usually none is, and this one search
+/// saves a search for each turret.
+fn may_reach_an_enemy<H: DroneHost>(cx: &Context<H>, turrets: &[Contact]) -> bool {
+    let (Ship { body, specs, .. }, mut has_enemy) = (cx.agent.ship(), false);
+    let reaches = turrets.iter().map(|turret| turret.at.distance(body.at) + turret.radius + specs.gun_range);
+    let Some(range) = reaches.reduce(f32::max) else { return false };
+    cx.world.enemies_near(body, range, |other| {
+        has_enemy |= other.is_enemy_of(body) && other.at.distance(body.at) <= range + other.radius;
+    });
+    has_enemy
 }
 
 /// Turns a big ship until one of its hard points has a good view of an enemy, and keeps its velocity meanwhile.

@@ -51,33 +51,36 @@ pub enum Kind {
 /// A body as others see it. A body is any ship, hard point or asteroid.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
+// Leaves copy a contact and read it at once. That stalls the processor unless each vector lies within one of the
+// 16-byte pieces of the copy, so the order of the fields is fixed.
+#[repr(C)]
 pub struct Contact {
-    /// Which body this is.
-    pub id: BodyId,
-    /// The kind of body.
-    pub kind: Kind,
+    /// The position of the centre, in metres.
+    pub at: Vec3,
+    /// The radius, in metres. A big ship lies wholly within it.
+    pub radius: f32,
+    /// The velocity, in metres a second.
+    pub velocity: Vec3,
     /// The body's team, if it has a team.
     pub team: Option<Team>,
+    /// The unit vector along the nose.
+    pub heading: Vec3,
     /// The team that stands for the body's alliance, if it is in one. Give all allies the same, such as the first
     /// of their teams.
     #[serde(default)]
     pub alliance: Option<Team>,
-    /// The name of the body's class, for target weights.
-    pub class: Symbol,
-    /// The position of the centre, in metres.
-    pub at: Vec3,
-    /// The velocity, in metres a second.
-    pub velocity: Vec3,
-    /// The unit vector along the nose.
-    pub heading: Vec3,
     /// The unit vector of the body's up axis, perpendicular to the heading.
     pub up: Vec3,
-    /// The radius, in metres. A big ship lies wholly within it.
-    pub radius: f32,
+    /// The kind of body.
+    pub kind: Kind,
     /// Whether the body is disabled for now, so that it drifts and cannot fire.
     pub disabled: bool,
     /// Whether the body has a pilot, and so can be expected to do half of a dodge.
     pub piloted: bool,
+    /// Which body this is.
+    pub id: BodyId,
+    /// The name of the body's class, for target weights.
+    pub class: Symbol,
 }
 
 impl Contact {

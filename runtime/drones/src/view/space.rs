@@ -92,6 +92,16 @@ pub trait Space {
         0
     }
 
+    /// Visits the ships within `range` of `at` that had `target` as their target when the step began. It may
+    /// visit some that are further off, but none that had another target.
+    fn pursuers_near(&self, target: BodyId, at: Vec3, range: f32, mut visit: impl FnMut(&Contact)) {
+        self.contacts_near(at, range, |other| {
+            if self.dossier(other.id).is_some_and(|dossier| dossier.target == Some(target)) {
+                visit(other);
+            }
+        });
+    }
+
     /// Returns whether the game is played in the plane y = 0. The stock leaves then never steer or shoot out of
     /// it. Every body, hull box and landing zone must be centred on that plane, with y as its up.
     fn is_flat(&self) -> bool {

@@ -117,3 +117,21 @@ fn flying_away_outlasts_a_dodge_but_not_a_change_of_target() {
     scene.pilot.set_target(Some(other), 0.0);
     assert_eq!(scene.tick(&mut Rig::task(CloseIn::defaults())), Status::Running);
 }
+
+#[test]
+fn chase_edges_away_from_a_friend_that_is_after_the_same_target() {
+    let drift = |shares_target: bool| {
+        let mut scene = Scene::flying([60.0, 0.0, 0.0]);
+        let target = scene.enemy([500.0, 0.0, 0.0]).id;
+        let [near, far] = [20.0, 900.0].map(|y| scene.friend([0.0, y, 0.0]).id);
+        scene.pilot.target = Some(target);
+        for id in [scene.ship.body.id, far].into_iter().chain(shares_target.then_some(near)) {
+            let mut dossier = Dossier::of(&Ship::fighter());
+            dossier.target = Some(target);
+            scene.others.dossiers.insert(id, dossier);
+        }
+        scene.tick(&mut Rig::task(Chase::defaults()));
+        scene.pilot.controls.velocity.unwrap().y
+    };
+    assert!(drift(true) < -10.0 && drift(false).abs() < 1e-3, "{} {}", drift(true), drift(false));
+}

@@ -65,7 +65,7 @@ proptest! {
     fn a_cone_holds_what_its_angle_says(offset in vector(100.0), radius in 0f32..30.0, half_angle in 0f32..3.0) {
         let outside = offset.angle_between(Vec3::X) - (radius / offset.length()).min(1.0).asin() - half_angle;
         prop_assume!(outside.abs() > 1e-3);
-        prop_assert_eq!(in_cone(offset, radius, Vec3::X, half_angle), outside < 0.0 || offset.length() <= radius);
+        prop_assert_eq!(Cone::new(Vec3::X, half_angle).touches(offset, radius), outside < 0.0 || offset.length() <= radius);
     }
 
     #[test]

@@ -1,0 +1,15 @@
+//! Asks the processor for a ship's memory before it is needed.
+//!
+//! A large fleet does not fit in the caches. A ship and its pilot span some twenty cache lines, which the code that
+//! reads them would wait for one after another.
+
+/// The size of a cache line on most processors, in bytes.
+const CACHE_LINE: usize = 64;
+
+/// Starts to load all of the value at `address`. Nothing is read, so any address will do.
+#[inline(always)]
+pub(crate) fn prefetch<T>(address: *const T) {
+    for offset in (0..size_of::<T>() + CACHE_LINE - 1).step_by(CACHE_LINE) {
+        branches::prefetch_read_data::<u8, 0>(address.cast::<u8>().wrapping_add(offset));
+    }
+}
