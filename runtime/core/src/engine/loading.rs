@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Engine;
-use crate::reload::{Reload, follow_places};
+use crate::reload::{Losses, Reload, follow_places};
 use crate::run::Program;
 use crate::{Fault, Host, Problems, Report, Sources};
 
@@ -160,16 +160,19 @@ impl<H: Host> Engine<H> {
                     .is_none_or(|place| moved.next().flatten().map(|new| *place = new).is_some())
             });
         }
+        let mut losses = Losses::default();
         for plan in &plans {
             let Some(entry) = self.roster.by_call.get_mut(plan.new.call()) else { continue };
             entry.program = Arc::clone(&plan.new);
             for &page in &entry.pages {
+                losses.add_vars(plan, &self.roster.pages[page], false);
                 plan.migrate(&mut self.roster.pages[page], &mut report);
             }
             if let Some(profiles) = &mut self.observer.profiles {
                 profiles.remove(plan.new.call());
             }
         }
+        report.losses = losses.into_list();
         self.roster.update_shared_vars(&plans, |_, _| ());
         if let Some(tap) = self.observer.tap.as_mut().filter(|_| !report.changed.is_empty()) {
             tap.add_note(report.summary());

@@ -7,6 +7,7 @@
 mod addition;
 mod interface;
 mod library;
+mod losses;
 mod matching;
 mod mods;
 mod plan;
@@ -19,6 +20,7 @@ mod watch;
 use std::sync::Arc;
 
 pub(crate) use library::Library;
+pub(crate) use losses::Losses;
 pub(crate) use plan::Plan;
 pub use report::{Loss, Report};
 #[cfg(feature = "watch")]

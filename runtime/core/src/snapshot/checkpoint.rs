@@ -7,10 +7,9 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use super::losses::Losses;
 use super::{State, save};
 use crate::engine::Roster;
-use crate::reload::{Library, Plan};
+use crate::reload::{Library, Losses, Plan};
 use crate::run::{FrozenPage, Page};
 use crate::storage::Rows;
 use crate::{Engine, Host, Leaves, Report, Source, Sources};

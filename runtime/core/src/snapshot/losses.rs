@@ -1,13 +1,12 @@
 //! Counts what a restore could not carry over.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::engine::Roster;
-use crate::reload::Plan;
+use crate::reload::{Losses, Plan};
 use crate::run::{Page, Program};
-use crate::storage::{Rows, Saved, VarId};
-use crate::{Host, Loss, Report};
+use crate::storage::{Rows, Saved};
+use crate::{Host, Report};
 
 /// Describes a node for a message, such as "`Once` named "Intro", on line 3".
 pub(super) fn describe<H: Host>(program: &Program<H>, node: usize) -> String {
@@ -18,17 +17,7 @@ pub(super) fn describe<H: Host>(program: &Program<H>, node: usize) -> String {
     format!("`{}`{name}, on line {line}", info.type_name)
 }
 
-/// The number of agents, by tree and by what they lost.
-#[derive(Default)]
-pub(super) struct Losses(BTreeMap<(String, String), usize>);
-
 impl Losses {
-    pub(super) fn add(&mut self, tree: &str, what: String, agents: usize) {
-        if agents > 0 {
-            *self.0.entry((tree.to_owned(), what)).or_default() += agents;
-        }
-    }
-
     /// `fate` completes a sentence about the node.
     pub(super) fn add_node<H: Host>(&mut self, program: &Program<H>, node: usize, fate: &str, agents: usize) {
         if agents > 0 {
@@ -104,22 +93,7 @@ impl Losses {
                 Some(_) => {}
             }
         }
-        for (name, id) in old.named_vars() {
-            let agents = match id {
-                VarId::Shared(_) => Rows::NONE,
-                _ => rows.keep(|row| {
-                    !plan.carried_from(id).any(|new| {
-                        plan.new.bindings.vars[new]
-                            .can_hold(&page.memory.vars.get(row, &old.bindings.vars[id]))
-                    })
-                }),
-            };
-            self.add(
-                old.call().tree(),
-                format!("the var `{name}` is gone, or can no longer hold its value"),
-                agents.len(),
-            );
-        }
+        self.add_vars(plan, page, true);
         let kept: Vec<_> = plan.shared_vars().map(|(var, _)| &var.key).collect();
         for var in old.bindings.vars.shared.iter().filter(|var| !kept.contains(&&var.key)) {
             self.add(
@@ -129,9 +103,5 @@ impl Losses {
             );
         }
         restarted
-    }
-
-    pub(super) fn into_list(self) -> Vec<Loss> {
-        self.0.into_iter().map(|((tree, what), agents)| Loss { tree, what, agents }).collect()
     }
 }

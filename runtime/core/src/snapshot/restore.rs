@@ -18,11 +18,10 @@ use std::sync::Arc;
 
 use sortie_language::check::Contents;
 
-use super::losses::Losses;
 use super::rows::{self, damaged};
 use super::trees::StrippedFiles;
 use super::{SavedAgent, SavedEvent, SavedMemory, SavedProgram, Snapshot, State};
-use crate::reload::Plan;
+use crate::reload::{Losses, Plan};
 use crate::run::{Memory, PendingHalts, Program, TOO_MANY_RUNNING};
 use crate::storage::{Carried, Inbox, Mark, Row, Rows, Saved, VarId, Waiting};
 use crate::{Engine, Error, Host, Report, Sources, TreeCall};

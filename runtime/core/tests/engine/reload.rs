@@ -115,6 +115,18 @@ fn vars_carry_over_by_name_and_type() {
 }
 
 #[test]
+fn reload_names_a_var_that_it_drops_unless_that_had_its_initial_value() {
+    let mut solo = Solo::new(r#"Tree(vars: {"gold": 0, "kept": 0, "spare": 0}, root: Idle)"#);
+    solo.engine.set_var(solo.id, "gold", 5.0).unwrap();
+    solo.engine.set_var(solo.id, "kept", 5.0).unwrap();
+    let report = solo.reload(r#"Tree(vars: {"coins": 0, "kept": 0}, root: Idle)"#);
+    assert_eq!(
+        Vec::from_iter(report.losses.iter().map(ToString::to_string)),
+        ["in `main`, the var `gold` is gone, or can no longer hold its value (1 agent)"]
+    );
+}
+
+#[test]
 fn late_halt_writes_its_var_through_two_reloads() {
     let mut solo = Solo::new(r#"Tree(vars: {"x": 0, "at": 0}, root: Job(halted_at: Var("at")))"#);
     solo.statuses(3);
