@@ -157,7 +157,7 @@ impl<H: Host> Engine<H> {
         agent: H::Agent<'_>,
         world: &H::World<'_>,
     ) -> Result<(), Error> {
-        self.collect_mail(id);
+        self.collect_mail(id.into());
         let result = self.switch(id.into(), &tree.into(), &mut Some(agent), world);
         self.finish_call();
         result

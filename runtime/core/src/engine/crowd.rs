@@ -249,7 +249,7 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
         let (group, affects_others) = (page.data.group(address.row()), page.needs_group());
         if !(affects_others || (roster.has_senders && page.data.may_have_groups())) {
             // Route 1: its order does not matter.
-            self.engine.collect_mail(id);
+            self.engine.collect_mail(borrowed.0);
             self.open_for(&mut scratch.batches, borrowed, self.is_eager);
         } else if affects_others
             && (group == GroupSlot::default()
@@ -275,7 +275,7 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
         self.engine.roster.groups.round += 1;
         for wave in &mut waves.all[..std::mem::take(&mut waves.in_use)] {
             if self.engine.roster.groups.has_mail() {
-                wave.iter().for_each(|(origin, _)| self.engine.collect_mail(origin.id));
+                wave.iter().for_each(|(origin, _)| self.engine.collect_mail(*origin));
             }
             let mut agents = wave.drain(..);
             while let Some(borrowed) = self.fill(wave_batches, agents.next(), &mut agents, true) {

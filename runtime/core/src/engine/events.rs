@@ -42,7 +42,7 @@ impl<H: Host> Engine<H> {
     /// If the agent is gone.
     pub fn set_group(&mut self, id: AgentId, group: GroupId) -> Result<(), Error> {
         let address = self.roster.ids.address(id).ok_or(Error::UnknownAgent(id))?;
-        self.collect_mail(id);
+        self.collect_mail(id.into());
         self.roster.set_group(id, address, group);
         self.bind_shared_vars(id);
         self.compact_if_sparse();
@@ -134,11 +134,11 @@ impl<H: Host> Engine<H> {
         match to {
             Recipient::Agent(id) => {
                 self.roster.ids.address(id).ok_or(Error::UnknownAgent(id))?;
-                self.deliver(id, message);
+                self.deliver(id.into(), message);
             }
             Recipient::Group(group) => {
                 if let Some(group) = self.roster.groups.find(group) {
-                    self.for_each_member(group, |engine, id| engine.deliver(id, message));
+                    self.for_each_member(group, |engine, id| engine.deliver(id.into(), message));
                 }
             }
         }
@@ -194,14 +194,15 @@ impl<H: Host> Engine<H> {
         }
     }
 
-    pub(crate) fn deliver(&mut self, id: AgentId, message: Message) {
-        self.collect_mail(id);
-        self.put_in_inbox(id, message);
+    /// `to` has the recipient's id and the sender's position, as any event that is pushed out is lost in that turn.
+    pub(super) fn deliver(&mut self, to: Origin, message: Message) {
+        self.collect_mail(to);
+        self.put_in_inbox(to, message);
     }
 
-    pub(super) fn put_in_inbox(&mut self, id: AgentId, message: Message) {
-        if let Some(oldest) = self.roster.find_mut(id).and_then(|(page, row)| page.receive(row, message)) {
-            self.report_pushed_out(id.into(), oldest);
+    pub(super) fn put_in_inbox(&mut self, to: Origin, message: Message) {
+        if let Some(oldest) = self.roster.find_mut(to.id).and_then(|(page, row)| page.receive(row, message)) {
+            self.report_pushed_out(to, oldest);
         }
     }
 

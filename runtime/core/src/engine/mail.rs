@@ -3,6 +3,7 @@
 //! A member collects its mail before anything that could tell the difference: its tick, another event, and a change of
 //! its tree or its group.
 
+use super::batches::Origin;
 use super::{Engine, Roster};
 use crate::run::Program;
 use crate::storage::{GroupSlot, Message};
@@ -63,7 +64,7 @@ impl<H: Host> Engine<H> {
     /// Leaves events for the mates of `sender`, which is in `group`.
     pub(super) fn send_mail(
         &mut self,
-        sender: AgentId,
+        sender: Origin,
         group: GroupSlot,
         sent: impl Iterator<Item = Message>,
     ) {
@@ -74,16 +75,16 @@ impl<H: Host> Engine<H> {
         let (id, mail) = (groups[group].id, groups[group].mail.get_or_insert_default());
         let was_empty = mail.is_empty();
         sent.for_each(|message| mail.send(message));
-        mail.skip(sender);
+        mail.skip(sender.id);
         groups.with_mail.extend(was_empty.then_some(id));
     }
 
     #[inline]
-    pub(super) fn collect_mail(&mut self, agent: AgentId) {
+    pub(super) fn collect_mail(&mut self, Origin { id, order }: Origin) {
         if self.roster.groups.has_mail() {
             let Self { roster, faults, observer, leaves, .. } = self;
             roster.groups.ticks_until_delivery = roster.groups.ticks_until_delivery.saturating_sub(1);
-            roster.collect_mail(agent, &mut |lost| lost.report(0, leaves, faults, observer));
+            roster.collect_mail(id, &mut |lost| lost.report(order, leaves, faults, observer));
         }
     }
 

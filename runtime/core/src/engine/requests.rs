@@ -15,7 +15,7 @@ pub(super) struct Requests<Command> {
     /// The changes of tree asked for in the page that has just run.
     pub(super) switches: Vec<(Row, Origin, TreeCall)>,
     /// Events for other agents that have yet to be delivered, each with its sender and the order of sending.
-    broadcasts: Vec<((AgentId, usize), Message, Audience)>,
+    broadcasts: Vec<((Origin, usize), Message, Audience)>,
     /// Each agent's last refused change of tree, kept until it is reported.
     pub(super) refusals: BTreeMap<AgentId, (TreeCall, Error)>,
     panic: Option<Box<dyn Any + Send>>,
@@ -94,9 +94,9 @@ impl<H: Host> Engine<H> {
         for (row, message, to) in rare.sends.drain(..) {
             if to == Audience::Itself {
                 // The agent collected its mail as its tick began. Any that has come since is newer than this event.
-                self.put_in_inbox(origin(row).id, message)
+                self.put_in_inbox(origin(row), message)
             } else {
-                self.requests.broadcasts.push(((origin(row).id, self.requests.broadcasts.len()), message, to))
+                self.requests.broadcasts.push(((origin(row), self.requests.broadcasts.len()), message, to))
             }
         }
         for RaisedFault { row, outline, node, message } in rare.faults.drain(..) {
@@ -136,21 +136,22 @@ impl<H: Host> Engine<H> {
             return;
         }
         let mut all = std::mem::take(&mut self.requests.broadcasts);
-        all.sort_unstable_by_key(|sent| sent.0);
-        for sent in all.chunk_by(|a, b| (a.0.0, a.2) == (b.0.0, b.2)) {
+        all.sort_unstable_by_key(|&((sender, nth), ..)| (sender.id, nth));
+        for sent in all.chunk_by(|a, b| (a.0.0.id, a.2) == (b.0.0.id, b.2)) {
             let ((sender, _), _, to) = sent[0];
             let mut deliver = |engine: &mut Self, recipient: AgentId| {
                 before(engine, recipient);
+                let recipient = Origin { id: recipient, ..sender };
                 sent.iter().for_each(|&(_, message, _)| engine.deliver(recipient, message));
             };
-            let group = self.roster.group(sender).unwrap_or_default();
+            let group = self.roster.group(sender.id).unwrap_or_default();
             match to {
                 Audience::Agent(recipient) => deliver(self, recipient),
                 _ if self.roster.groups.size(group) > SMALL_GROUP => {
                     self.send_mail(sender, group, sent.iter().map(|&(_, message, _)| message));
                 }
                 _ => self.for_each_member(group, |engine, mate| {
-                    if mate != sender {
+                    if mate != sender.id {
                         deliver(engine, mate);
                     }
                 }),

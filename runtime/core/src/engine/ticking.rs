@@ -78,7 +78,7 @@ impl<H: Host> Engine<H> {
         world: &H::World<'_>,
         dt: f64,
     ) -> Status {
-        self.collect_mail(origin.id);
+        self.collect_mail(origin);
         let (page, row) = (&mut *self.roster.pages[address.page()], address.row());
         // The lone walk keeps no log and counts no work. An observed agent never has a cursor.
         if self.observer.may_log_any_agent()

@@ -298,6 +298,27 @@ fn large_group_hears_its_mates_as_if_each_event_came_at_once() {
 }
 
 #[test]
+fn flood_of_events_is_the_same_fault_in_a_crowd_as_one_by_one() {
+    // The first group gets its events at once, and the second as mail.
+    for (agents, sends) in [(60, 10), (300, 1)] {
+        let sends = vec![r#"Send(event: "ping", value: 1, to: Mates)"#; sends].join(", ");
+        let tree = format!(r#"Sequence([ForceSuccess(On(event: "ping", child: Succeed)), {sends}])"#);
+        let faults = |is_crowd: bool| {
+            let mut engine = engine(&[("main", tree.as_str())]);
+            let ids = Vec::from_iter((0..agents).map(|_| engine.spawn("main").unwrap()));
+            if is_crowd {
+                engine.tick_all(ids.iter().copied().zip(&mut vec![Diary::new(); ids.len()]), "", 1.0);
+            } else {
+                ids.iter().for_each(|&id| _ = engine.tick(id, &mut Diary::new(), "", 1.0));
+            }
+            Vec::from_iter(engine.faults().map(|fault| (fault.agent, fault.message.clone())))
+        };
+        assert_eq!(faults(true).len(), 1);
+        assert_eq!(faults(true), faults(false));
+    }
+}
+
+#[test]
 fn every_event_that_a_large_group_has_no_room_for_is_counted() {
     let tree = r#"Sequence([ForceSuccess(On(event: "ping", child: Succeed)), Once(Send(event: "ping", value: 1, to: Mates))])"#;
     let mut engine = engine(&[("main", tree)]);
