@@ -41,7 +41,7 @@ fn snapshots() -> [Vec<u8>; 3] {
     (0..40).for_each(|_| arena.step());
     [
         [&[0], &with_checksum[..with_checksum.len() - 8]].concat(),
-        [&[2], &arena.snapshot().to_bytes()[40..]].concat(),
+        [&[4], &arena.snapshot().to_bytes()[40..]].concat(),
         include_bytes!("../../tests/stored/release_1/small/engine_1.json").to_vec(),
     ]
 }

@@ -1,7 +1,8 @@
 //! Fuzzes snapshots, which are read, restored and then ticked.
 //!
-//! The first byte picks the kind: `{` for JSON, 1 or 2 for that version of an arena snapshot, and anything else for
-//! an engine's state. The last two kinds get a correct checksum, since random input would never pass that check.
+//! The first byte picks the kind: `{` for JSON, 1 to 4 for that version of an arena snapshot, 5 for an engine's state
+//! of version 2, and anything else for one of version 3. All but JSON get a correct checksum, since random input would
+//! never pass that check.
 
 #![no_main]
 
@@ -39,10 +40,11 @@ fn resume(version: u8, body: &[u8]) {
 
 fuzz_target!(|bytes: &[u8]| match bytes {
     [b'{', ..] => restore(serde_json::from_slice(bytes)),
-    [version @ (1 | 2), body @ ..] => resume(*version, body),
-    [_, state @ ..] => {
+    [version @ 1..=4, body @ ..] => resume(*version, body),
+    [kind, state @ ..] => {
         let data = STANDARD.encode([state, &xxh3_64(state).to_le_bytes()].concat());
-        restore(serde_json::from_value(json!({"version": 2, "data": data})));
+        let version = if *kind == 5 { 2 } else { 3 };
+        restore(serde_json::from_value(json!({"version": version, "data": data})));
     }
     [] => {}
 });
