@@ -91,7 +91,7 @@ pub enum Error {
         /// Why the value does not fit, such as a word that a `OneOf` lacks.
         reason: String,
     },
-    /// The game has declared no event of this name.
+    /// Neither the game nor a loaded tree declares an event of this name.
     #[error("unknown event `{}`{}", printable(.name), suggestion(.nearest))]
     #[non_exhaustive]
     UnknownEvent {

@@ -5,8 +5,8 @@ use crate::{EntityId, GroupId, Value};
 
 /// An agent's own vars, group and interval, for [`Engine::spawn_with`](crate::Engine::spawn_with).
 ///
-/// Unlike the overrides of a [`TreeCall`](crate::TreeCall), these need no compile, and agents that differ
-/// in them still tick as one crowd.
+/// Unlike the overrides of a [`TreeCall`](crate::TreeCall), these never need a compile: agents that differ in them
+/// tick as one crowd, even if a var is a `OneOf` or a subtree's own.
 ///
 /// ```
 /// use sortie::{AgentOptions, GroupId};

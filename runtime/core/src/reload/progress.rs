@@ -98,7 +98,7 @@ impl<H: Host> Plan<H> {
         }
     }
 
-    /// RareFlags the child at which a sequence resumes, in the rows where it has no running child. The sequence resumes
+    /// Marks the child at which a sequence resumes, in the rows where it has no running child. The sequence resumes
     /// at the slot of its current child, or else after the last surviving child that it had finished.
     fn resume_sequence(&self, node: usize, partner: usize, before: &Memory, progress: &mut PageProgress) {
         let (mut next, mut left) = (partner + 1, progress.kept[node] - progress.busy[partner]);

@@ -160,7 +160,6 @@ struct State {
     /// Each group's shared vars.
     groups: Vec<(GroupId, Vec<(String, Contents)>)>,
     /// The shared vars that the game has set, each with its group.
-    #[serde(default)]
     given_shared_vars: Vec<(GroupId, String)>,
     /// The last initial value of each shared var that no tree in use declares.
     dormant_vars: Vec<(String, Contents)>,
@@ -191,10 +190,8 @@ struct SavedAgent {
     group: GroupId,
     interval: Option<Interval>,
     /// The id of the entity that is tied to the agent.
-    #[serde(default)]
     entity: Option<u64>,
     /// The agent's whole call, if that has values which its program's call lacks.
-    #[serde(default)]
     call: Option<Arc<TreeCall>>,
     /// Oldest first.
     events: Vec<SavedEvent>,
@@ -217,7 +214,6 @@ struct SavedMemory {
     vars: Vec<Value>,
     lists: Vec<List>,
     /// The vars that the game has set.
-    #[serde(default)]
     given: Vec<VarId>,
 }
 
