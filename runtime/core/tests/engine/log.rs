@@ -39,6 +39,16 @@ fn text_cannot_give_the_terminal_orders() {
 }
 
 #[test]
+fn text_that_the_game_gives_has_no_expressions() {
+    let mut solo = Solo::new(r#"Tree(params: {"said": "hello"}, root: Log(Param("said")))"#);
+    solo.id = solo.engine.spawn(sortie::TreeCall::new("main").with("said", "{time} :-{")).unwrap();
+    solo.engine.observe([solo.id]);
+    solo.tick("");
+    let notes = solo.engine.take_traces().next().unwrap().events.pop().unwrap().notes;
+    assert_eq!(notes, [Note::Log("{time} :-{".to_owned())]);
+}
+
+#[test]
 fn reads_nothing_unless_observed() {
     assert_eq!(solo("{boom}").statuses(1), "S");
 }

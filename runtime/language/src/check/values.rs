@@ -6,6 +6,7 @@ use super::scope::Scope;
 use super::vars::Access;
 use crate::declare::{Also, Bounds, Data, DataKind, SettingDeclaration, SettingType, Words};
 use crate::expression::Expression;
+use crate::source::GAME_CALL_PREFIX;
 use crate::syntax::{Call, Expr, ExprKind};
 use crate::view::Section;
 use crate::wording::{is_slip, nearest};
@@ -96,7 +97,10 @@ impl<'r, 's> Reader<'r, 's> {
             (SettingType::Choice(_), _) if field.also == Some(Also::Entity) && self.is_entity(given) => {
                 self.read_single(given, Some(ValueType::Entity), Access::Read, field)?
             }
-            (SettingType::Text, ExprKind::Text(_)) if field.also == Some(Also::Expressions) => {
+            // A string from the game has no expressions, because a player may have typed it.
+            (SettingType::Text, ExprKind::Text(_))
+                if field.also == Some(Also::Expressions) && !source.name().starts_with(GAME_CALL_PREFIX) =>
+            {
                 self.template(given, field)?
             }
             (SettingType::Count(_), _) if field.reads_vars && self.is_variable(given) => {
