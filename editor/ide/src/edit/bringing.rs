@@ -9,7 +9,7 @@ use crate::index::{Role, mentions_in};
 use sortie_language::Sources;
 use sortie_language::view::{NodePath, Section, Tree};
 
-/// Returns the params and vars that the nodes of `tree` at `paths` use, directly or through other
+/// Returns the params, vars and events that the nodes of `tree` at `paths` use, directly or through other
 /// declarations, in file order.
 pub fn used_by(tree: Tree, paths: &[NodePath], sources: &Sources) -> Vec<(Section, String)> {
     let mut mentions = mentions_in(tree, sources);
