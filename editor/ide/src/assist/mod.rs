@@ -25,6 +25,7 @@ mod wanted;
 use std::collections::BTreeMap;
 
 pub use explain::Explanation;
+pub(crate) use respelling::suggestion;
 
 use sortie_language::declare::{NodeKind, SettingType, Vocabulary};
 pub use sortie_language::fix::{Fix, TextEdit};

@@ -8,8 +8,13 @@ use sortie_language::syntax::quote;
 use sortie_language::wording::{is_slip, letters, nearest};
 use sortie_language::{Problem, Span};
 
+/// Returns the known name that the checker suggests in place of an unknown one.
+pub(crate) fn suggestion(problem: &Problem) -> Option<&str> {
+    problem.help.as_ref()?.strip_prefix("did you mean `")?.strip_suffix("`?")
+}
+
 pub(super) fn fix(problem: &Problem) -> Option<Fix> {
-    let proposed = problem.help.as_ref()?.strip_prefix("did you mean `")?.strip_suffix("`?")?;
+    let proposed = suggestion(problem)?;
     let found = &problem.source.text()[problem.span.range()];
     let (written, new) = match found.chars().next()? {
         '"' => (found, quote(proposed)),

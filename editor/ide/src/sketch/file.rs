@@ -11,7 +11,7 @@ use crate::edit::{Change, Draft, Edited, Key, Refusal, check_new_name};
 ///
 /// # Errors
 /// If the sketch cannot be declared beside `vocabulary`, or the file has a syntax error.
-pub fn add(sources: &Sources, vocabulary: &Vocabulary, sketch: &Sketch) -> Edited<Source> {
+pub(super) fn add(sources: &Sources, vocabulary: &Vocabulary, sketch: &Sketch) -> Edited<Source> {
     vocabulary.clone().add_sketch(sketch.clone()).map_err(refusal)?;
     let file = sketches::files_in(sources).next().cloned().map_or_else(|| new_file(sources), Ok)?;
     let (mut draft, list) = (Draft::new(&file, vocabulary)?, Key::field(sketch.list()));

@@ -11,7 +11,7 @@ use sortie_language::wording::{abridge, is_slip};
 use sortie_language::{Problem, Source, Span};
 
 use super::{LeafChange, file};
-use crate::assist::{Assistant, Fix};
+use crate::assist::{Assistant, Fix, suggestion};
 use crate::edit::{Difference, Edited};
 
 /// What a name is to be sketched as.
@@ -178,9 +178,4 @@ impl Assistant<'_> {
         let is_replaced = self.vocabulary.unsketched().has_name_of(&entry.sketch);
         is_replaced.then(|| ("Delete the sketch".to_owned(), file::remove(entry, self.vocabulary)))
     }
-}
-
-/// Returns the known name that the checker suggests in place of an unknown one.
-fn suggestion(problem: &Problem) -> Option<&str> {
-    problem.help.as_ref()?.strip_prefix("did you mean `")?.strip_suffix("`?")
 }

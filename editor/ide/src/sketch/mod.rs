@@ -14,7 +14,7 @@ mod fixes;
 mod guess;
 mod rust;
 
-pub use file::{LeafChange, add, change_leaf};
+pub use file::{LeafChange, change_leaf};
 pub use fixes::Sort;
 pub use guess::setting_like;
 pub use rust::{Program, rust, rust_for};

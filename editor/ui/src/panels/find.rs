@@ -29,10 +29,7 @@ pub(super) struct SearchMatch {
 impl SearchMatch {
     pub(super) fn show(&self, session: &mut Session) {
         match &self.target {
-            MatchTarget::Node(path) if path.is_empty() => {
-                session.open(&self.file);
-                session.select_nothing();
-            }
+            MatchTarget::Node(path) if path.is_empty() => session.show_tree(&self.file),
             MatchTarget::Node(path) => session.show(&self.file, path.clone()),
             MatchTarget::Bytes(bytes) => session.show_bytes(&self.file, bytes.clone()),
         }

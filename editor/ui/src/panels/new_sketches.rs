@@ -26,7 +26,7 @@ impl NewSketch {
     }
 
     pub(super) fn title(&self) -> String {
-        let what = if self.is_number { "a number".to_owned() } else { self.sort.with_article().to_string() };
+        let what = if self.is_number { "a number".to_owned() } else { self.sort.with_article() };
         format!("Sketch {} as {what}", self.name)
     }
 

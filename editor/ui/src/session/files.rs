@@ -1,4 +1,4 @@
-//! Gestures that create, rename or remove files, or edit several files at once.
+//! Gestures that rename or remove files, or edit several files at once.
 
 use std::collections::BTreeSet;
 
@@ -24,19 +24,6 @@ impl Session {
         let users: BTreeSet<&str> =
             uses.map(|used| used.source.name()).filter(|user| *user != self.tab).collect();
         users.into_iter().map(str::to_owned).collect()
-    }
-
-    pub(crate) fn new_tree(&mut self, name: &str) -> Edited {
-        self.project.check_new_name(name, None)?;
-        self.open(name);
-        let source = Source::new(name, NEW_TREE);
-        self.commit(
-            "new tree",
-            None,
-            vec![(name.to_owned(), Some(source))],
-            Selection::new(name, Vec::new()),
-        );
-        Ok(())
     }
 
     /// Renames the file in the open tab.

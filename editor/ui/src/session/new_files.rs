@@ -1,14 +1,19 @@
-//! Gestures that make a scenario, a file of tests, or a copy of a file.
+//! Gestures that make a tree, a scenario, a file of tests, or a copy of a file.
 
 use sortie::tools::{DryRun, Script};
 use sortie::{Source, Status};
 use sortie_ide::edit::{Edited, free_name};
+use sortie_ide::sketch::NEW_TREE;
 use sortie_language::syntax::quote;
 
 use super::Session;
 use crate::project::Selection;
 
 impl Session {
+    pub(crate) fn new_tree(&mut self, name: &str) -> Edited {
+        self.add_file("new tree", Source::new(name, NEW_TREE))
+    }
+
     /// Makes a scenario. If the game has a template, some agents in it run the open tree.
     pub(crate) fn new_scenario(&mut self, name: &str) -> Edited {
         let text = self.project.scenario_template(self.default_tree());
