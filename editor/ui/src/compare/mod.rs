@@ -96,23 +96,22 @@ impl ComparePane {
         }
     }
 
-    /// Shows the pane. It runs the scenario that `live` runs, and a run that is clicked opens there.
-    pub(crate) fn ui(&mut self, ui: &mut Ui, session: &mut Session, live: &mut Live) {
+    /// Shows the pane. It runs the scenario of `game`, and a run that is clicked opens in `live`.
+    pub(crate) fn ui(&mut self, ui: &mut Ui, session: &mut Session, live: &mut Live, game: &Runnable) {
         if let Some(knob) = self.asked.take() {
             self.range = Some(RangeForm::new(knob, asking::last_asked(ui.ctx())));
         }
-        let game = live.runnable();
-        match &game {
-            _ if self.job.is_some() => _ = ui.horizontal(|ui| self.progress_ui(ui)),
-            Some(game) => _ = ui.horizontal_wrapped(|ui| self.bar_ui(ui, &session.project, game)),
-            None => _ = ui.weak("Only a game that the editor runs can be compared."),
+        if self.job.is_some() {
+            ui.horizontal(|ui| self.progress_ui(ui));
+        } else {
+            ui.horizontal_wrapped(|ui| self.bar_ui(ui, &session.project, game));
         }
         let area = ScrollArea::vertical().id_salt("comparison").auto_shrink(false).show(ui, |ui| {
             // The scope keeps the ids of later widgets stable.
             ui.scope(|ui| match &self.refusal {
                 Some(reason) if reason.contains('\n') => _ = ui.label(RichText::new(reason).monospace()),
                 Some(reason) => _ = ui.colored_label(theme::warning(), reason),
-                None if self.records.is_empty() && game.is_some() => doc_label(ui, &self.explanation()),
+                None if self.records.is_empty() => doc_label(ui, &self.explanation()),
                 None => {}
             });
             self.records_ui(ui, session)

@@ -60,8 +60,8 @@ impl Editor {
     }
 
     pub(super) fn compare_ui(&mut self, ui: &mut Ui) {
-        padded(ui, |ui| match self.live.as_mut().filter(|live| live.runnable().is_some()) {
-            Some(live) => self.compare.ui(ui, &mut self.session, live),
+        padded(ui, |ui| match self.live.as_mut().and_then(|live| Some((live.runnable()?, live))) {
+            Some((game, live)) => self.compare.ui(ui, &mut self.session, live, &game),
             None => {
                 doc_label(ui, "A game gets Compare by implementing `Simulation`. See docs/simulation.md.")
             }
