@@ -166,6 +166,25 @@ fn any_file_but_the_manifest_is_duplicated_with_its_edits() {
 }
 
 #[test]
+fn new_game_accepts_the_folder_that_it_offers() {
+    let mut desk = folder(&[("guard", GUARD)]);
+    fs::create_dir_all(desk.root.path().join("new_game/trees")).unwrap();
+    choose(&mut desk, "File", "New game…");
+    desk.click("Next");
+    desk.click("Start a new game");
+    assert!(desk.root.path().join("new_game_2/trees/agent.ron").exists());
+}
+
+#[test]
+fn new_game_refuses_a_folder_inside_a_tree_folder() {
+    let mut desk = folder(&[("guard", GUARD)]);
+    let inner = desk.root.path().join("trees/shop");
+    choose(&mut desk, "File", "New game…");
+    desk.enter(inner.to_str().unwrap());
+    assert!(desk.says("That is inside the tree folder") && !inner.exists());
+}
+
+#[test]
 fn new_scenario_and_new_tests_of_a_stock_tree_run() {
     let mut desk = Desk::new(|folder, options| options.path = Some(folder.to_owned()));
     desk.click("Open the space battle");

@@ -114,7 +114,9 @@ impl Editor {
             Command::Source => panes.toggle(Drawer::Source),
             Command::Problems => panes.toggle(Drawer::Problems),
             Command::Tests => panes.toggle(Drawer::Tests),
-            Command::NewGame => self.dialog = Some(Dialog::folder(FolderFor::NewGame, None)),
+            Command::NewGame => {
+                self.dialog = Some(Dialog::folder(FolderFor::NewGame, self.folder_for_new_game().as_deref()))
+            }
             Command::TryIt => self.try_it(),
             Command::CopyRust => session.code_for_sketches().into_iter().for_each(|code| ctx.copy_text(code)),
             Command::MakeTest => self.make_test(),

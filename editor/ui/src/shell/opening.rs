@@ -1,9 +1,10 @@
 //! Decides from the options which game the editor runs, and with which nodes and built-in files.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use sortie::{Manifest, Sources};
 use sortie_ide::edit::{Edited, Refusal};
+use sortie_language::folder::TreeFolder;
 use sortie_sim::GameInfo;
 use sortie_sim::session::Backend;
 
@@ -125,12 +126,30 @@ impl Editor {
         }
     }
 
-    /// Makes the folder for a new game, or refuses one that is not empty.
+    /// Returns a path to offer for a new game's trees, at which there is nothing yet.
+    ///
+    /// Each is called `trees`, so that it is a tree folder of its own wherever it lies.
+    pub(super) fn folder_for_new_game(&self) -> Option<PathBuf> {
+        let open = self.session.project.folder();
+        let home = open.and_then(Path::parent).unwrap_or(Path::new(""));
+        // Plain `sortie` opens `./trees`, so that suits a first game. It must not displace an open folder.
+        let first = open.is_none().then(|| "trees".to_owned());
+        let numbered = (2_u64..).map(|nth| format!("new_game_{nth}/trees"));
+        let names = first.into_iter().chain(["new_game/trees".to_owned()]).chain(numbered);
+        std::path::absolute(names.map(|name| home.join(name)).find(|path| !path.exists())?).ok()
+    }
+
+    /// Makes the folder for a new game. Refuses one that is not empty, or that is a part of another tree folder.
     pub(super) fn check_new_game(&self, folder: &Path) -> Edited {
         if !self.options.follows_folder() {
             return Err(
                 "This editor was opened for one game. Run `sortie init DIR --empty` for another.".into()
             );
+        }
+        // Opening such a folder would open the one that it lies in.
+        let is_other = |outer: &TreeFolder| outer.path().canonicalize().ok() != folder.canonicalize().ok();
+        if let Some(outer) = TreeFolder::enclosing(folder).filter(is_other) {
+            return Err(Refusal(format!("That is inside the tree folder {}.", outer.path().display())));
         }
         let files = std::fs::create_dir_all(folder).and_then(|()| Sources::read(folder));
         match files.map_err(|cause| Refusal(format!("Could not use the folder: {cause}.")))?.iter().next() {
