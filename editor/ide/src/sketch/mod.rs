@@ -30,7 +30,19 @@ pub const NEW_TREE: &str = "Tree(\n    version: 1,\n    root: Idle,\n)\n";
 pub fn new_game(tree: &str, present: &Sources) -> Vec<Source> {
     let has_manifest = present.iter().any(|file| file.kind() == Some("Manifest"));
     let taken = present.iter().map(Source::name).chain([tree]);
-    let manifest = Source::new(crate::edit::free_name("nodes", taken), Vocabulary::default().to_ron());
+    let manifest = Source::new(manifest_name(taken), Vocabulary::default().to_ron());
     let tree = present.trees().next().is_none().then(|| Source::new(tree, NEW_TREE));
     tree.into_iter().chain((!has_manifest).then_some(manifest)).collect()
+}
+
+/// Returns a name for a new manifest. It is unlike those `taken` even on a disk that ignores letter case.
+fn manifest_name<'n>(taken: impl Iterator<Item = &'n str>) -> String {
+    let taken = Vec::from_iter(taken.map(str::to_lowercase));
+    crate::edit::free_name("nodes", taken.iter().map(String::as_str))
+}
+
+#[test]
+fn manifest_of_a_new_game_differs_from_its_tree_in_more_than_letter_case() {
+    let files = new_game("Nodes", &Sources::new());
+    assert_eq!(Vec::from_iter(files.iter().map(Source::name)), ["Nodes", "nodes_2"]);
 }

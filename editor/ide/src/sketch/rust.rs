@@ -11,7 +11,7 @@ use sortie_language::sketches::Sketch;
 use sortie_language::syntax::{self, TokenKind, tokens};
 use sortie_language::{Source, Sources, ValueType};
 
-use crate::edit::free_name;
+use super::manifest_name;
 
 const KEYWORDS: &str = "Self abstract as async await become box break const continue crate do dyn else enum extern \
     false final fn for gen if impl in let loop macro match mod move mut override priv pub ref return self static \
@@ -40,7 +40,7 @@ pub fn rust_for(vocabulary: &Vocabulary, sources: &Sources, folder: &Path) -> Op
     let tree = sources.trees().min_by_key(|tree| std::cmp::Reverse(calls.called_from([tree.name()]).len()));
     let manifest = sources.iter().find(|file| file.kind() == Some("Manifest") && !file.name().contains('/'));
     let name = manifest
-        .map_or_else(|| free_name("nodes", sources.iter().map(Source::name)), |file| file.name().to_owned());
+        .map_or_else(|| manifest_name(sources.iter().map(Source::name)), |file| file.name().to_owned());
     let folder = std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned());
     let [manifest, folder] = [&folder.join(name + ".ron"), &folder].map(|path| path.display().to_string());
     let program = tree.filter(|_| is_new).map(|tree| Program {
