@@ -8,8 +8,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use glam::{Quat, Vec3};
-use sortie::Span;
-use sortie::{Leaf, Symbol};
+use sortie::{Leaf, Span, Symbol};
 use sortie_drones::geometry::{Frame, sin_cos};
 use sortie_drones::leaves::FollowLeader;
 use sortie_drones::{BodyId, Contact, Kind, Pilot, Ship, Slot, Specs, Squadron};
@@ -23,6 +22,9 @@ use super::plan::{Pattern, ScenarioPlan, ShipGroup};
 use crate::limits::{CROWD_CUBE, MAX_CROWD};
 use crate::world::{Body, Cue, Dispatch, Mount, World, steps_in};
 use crate::{Fate, Options};
+
+/// The class that leaves see on every hard point. No scenario declares it.
+pub(super) const HARD_POINT_CLASS: &str = "hard_point";
 
 pub(super) fn lay_out(plan: &ScenarioPlan, options: &Options, mistakes: &mut Mistakes) -> World {
     let (seed, step) = (options.seed.unwrap_or(plan.seed), options.step.unwrap_or(plan.step));
@@ -203,7 +205,7 @@ fn add_hard_points(world: &mut World) {
         let Some(class) = world.bodies[index].class.map(|class| &world.classes[class]) else { continue };
         for point in &class.hard_points {
             let mut contact = Contact::new(BodyId(world.bodies.len() as u64), Kind::HardPoint, point.radius);
-            (contact.team, contact.class) = (owner.team, Symbol::new("hard_point").unwrap_or_default());
+            (contact.team, contact.class) = (owner.team, Symbol::new(HARD_POINT_CLASS).unwrap_or_default());
             contact.alliance = owner.alliance;
             let mount = Mount { on: owner.id, at: point.at, outward: point.outward };
             mount.carry(&mut contact, &owner);

@@ -1,8 +1,7 @@
 //! Collects a scenario's mistakes.
 
 use glam::Vec3;
-use sortie::Span;
-use sortie::{Problem, Problems, Source};
+use sortie::{Problem, Problems, Source, Span};
 use sortie_language::declare::Located;
 use sortie_language::wording::nearest;
 

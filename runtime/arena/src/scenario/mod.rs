@@ -10,6 +10,7 @@ mod orders;
 mod placement;
 mod plan;
 mod warnings;
+mod weighed_classes;
 mod wings;
 
 use std::sync::Arc;
@@ -48,7 +49,8 @@ impl Scenario {
     }
 
     /// Returns every error and warning in a scenario file without running it, including orders that a ship's tree
-    /// will not obey. Mistakes inside `trees` are not reported. Use [`read`](Self::read) to get a scenario to run.
+    /// will not obey, and classes that it weighs in vain. Other mistakes inside `trees` are not reported. Use
+    /// [`read`](Self::read) to get a scenario to run.
     ///
     /// ```
     /// use sortie::Source;
@@ -70,15 +72,24 @@ impl Scenario {
             layout::lay_out(&plan, &Options::default(), &mut mistakes);
         }
         check_trees(&plan, trees, &mut mistakes);
-        let ignored =
-            if mistakes.is_empty() { ignored_orders::warnings(&plan, source, trees) } else { Vec::new() };
-        mistakes.into_problems().into_iter().chain(warnings).chain(ignored).collect()
+        let mut of_trees = Vec::new();
+        if mistakes.is_empty() {
+            of_trees.extend(ignored_orders::warnings(&plan, source, trees));
+            of_trees.extend(weighed_classes::warnings(&plan, source, trees));
+        }
+        mistakes.into_problems().into_iter().chain(warnings).chain(of_trees).collect()
     }
 
     /// Returns warnings about things that work but were probably not meant. [`check`](Self::check) returns these
     /// too.
     pub fn warnings(&self) -> &Problems {
         &self.warnings
+    }
+
+    /// Returns a warning for each class that the ships' trees weigh, and that the scenario lacks.
+    #[cfg(feature = "simulation")]
+    pub(crate) fn unknown_classes_in(&self, trees: &Sources) -> Problems {
+        weighed_classes::warnings(&self.plan, &self.source, trees).into_iter().collect()
     }
 
     /// Returns the file that the scenario was read from.

@@ -116,6 +116,7 @@ impl Simulation for Battle {
         // The file is read again, so that a mistake such as an unknown class is reported at its place.
         let scenario = Scenario::read(setup.file())?;
         setup.warn(scenario.warnings());
+        setup.warn(&scenario.unknown_classes_in(setup.trees()));
         let options = Options { threads: setup.threads(), ..Options::default() };
         let options = options.with_seed(setup.seed()).with_seconds(setup.seconds());
         let tree_for = |team: &str, tree: &str| setup.tree_for(team, tree);

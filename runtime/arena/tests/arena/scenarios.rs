@@ -187,3 +187,23 @@ fn teams_that_look_alike_and_times_after_the_end_are_warned_of_and_still_fly() {
         assert_eq!(mistakes(&fields), [""; 0]);
     }
 }
+
+#[test]
+fn a_tree_that_weighs_an_unknown_class_is_warned_of_at_that_name() {
+    let picker = r#"Tree(params: {"weights": {"dragon": 3}}, root: Sequence([
+PickBestTarget(scoring: Scoring(classes: {"bomer": 2, "fighter": 1, "raider": 2, "hard_point": 2})),
+KeepTarget(scoring: Scoring(classes: Param("weights")))]))"#;
+    let trees = files().with("picker", picker).with("hunter", r#"Tree(root: Subtree(tree: "picker"))"#);
+    let check = |tree: &str| {
+        let text =
+            format!(r#"Scenario(classes: [Class(name: "raider")], ships: [Ship({SHIP}, tree: "{tree}")])"#);
+        Scenario::check(&Source::new("test", text), &trees)
+    };
+    let problems = check("hunter");
+    assert!(!problems.has_errors(), "{problems}");
+    let found =
+        Vec::from_iter(problems.iter().map(|problem| (problem.source.name(), &picker[problem.span.range()])));
+    assert_eq!(found, [("picker", r#""dragon""#), ("picker", r#""bomer""#)]);
+    assert_eq!(problems[1].help.as_deref(), Some("did you mean `bomber`?"));
+    assert!(check("gunner").is_empty());
+}
