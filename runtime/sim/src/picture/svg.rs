@@ -222,10 +222,10 @@ fn labels(view: &Projection, shapes: &[Shape], bodies: &[&Body]) -> String {
                 (at.x - other.x).abs() > reach || (at.y - other.y).abs() >= LINE - 1.0
             })
         };
-        // A name moves down by a line or two to be clear of others.
+        // A name moves down by a line or two to be clear of others, and is left out if that is not enough.
         let below = view.project(body.at) + Vec2::Y * (view.length(body.radius).max(2.5) + LINE);
         let at = [0.0, 1.0, 2.0].map(|lines| below + Vec2::Y * lines * LINE).into_iter().find(is_free);
-        labels.push((at.unwrap_or(below), name));
+        labels.extend(at.map(|at| (at, name)));
     }
     labels.into_iter().map(|(at, label)| text(at, label)).collect()
 }
@@ -318,4 +318,27 @@ fn escape(text: &str, max_chars: usize) -> String {
         }
     }
     if text.chars().nth(max_chars).is_some() { escaped + "…" } else { escaped }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_at_one_place_move_down_and_are_left_out_when_there_is_no_room() {
+        let view =
+            Projection { label: "", down: Vec3::Y, centre: Vec3::ZERO, scale: 1.0, top: 0.0, height: 100.0 };
+        let body = |id: u64| {
+            Body::thing(id, [if id < 5 { 0.0 } else { 300.0 }, 0.0]).radius(3.0).name(format!("ship {id}"))
+        };
+        let bodies = Vec::from_iter((0..6).map(body));
+        let kept = [
+            (600.0, 65.0, "ship 0"),
+            (600.0, 77.0, "ship 1"),
+            (600.0, 89.0, "ship 2"),
+            (900.0, 65.0, "ship 5"),
+        ];
+        let expected = kept.map(|(x, y, name)| text(Vec2::new(x, y), name)).concat();
+        assert_eq!(labels(&view, &[], &Vec::from_iter(&bodies)), expected);
+    }
 }
