@@ -337,7 +337,7 @@ fn faults(recording: &Recording, now: u64, trees: &Sources) -> Vec<Fault> {
     for stuck in recording.stuck().iter().filter(|stuck| stuck.kind == StuckKind::Fault) {
         // After a reload of its file, a fault's place means nothing.
         let mut later = recording.notes().filter(|(frame, _)| (stuck.frames[1]..now).contains(frame));
-        if stuck.frames[0] > now || later.any(|(_, note)| note.contains(&*stuck.place.tree)) {
+        if stuck.frames[0] > now || later.any(|(_, note)| names_tree(note, &stuck.place.tree)) {
             continue;
         }
         match faults.get_mut(&stuck.place) {
@@ -346,4 +346,24 @@ fn faults(recording: &Recording, now: u64, trees: &Sources) -> Vec<Fault> {
         }
     }
     faults.into_values().collect()
+}
+
+/// Returns true if `note`, the summary of a reload, has `tree` as a whole name in one of its lists.
+fn names_tree(note: &str, tree: &str) -> bool {
+    let ends_name =
+        |rest: &str| rest.is_empty() || rest.starts_with([',', ':', ';']) || rest.starts_with(" and ");
+    note.split(&format!(" {tree}")).skip(1).any(ends_name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::names_tree;
+
+    #[test]
+    fn a_reload_concerns_only_the_trees_that_it_names_in_full() {
+        let note = "reloaded bodyguard, guard_post, town/thief: 1 agent went on, 0 tasks halted";
+        assert!(["bodyguard", "guard_post", "town/thief"].iter().all(|tree| names_tree(note, tree)));
+        assert!(!["guard", "thief", "town", "agent", "task"].iter().any(|tree| names_tree(note, tree)));
+        assert!(names_tree("loaded guard_post, guard", "guard"));
+    }
 }
