@@ -199,6 +199,11 @@ where
 
 /// Registers trees as assets, unless the plugin of another host has.
 fn add_tree_assets(app: &mut App) {
+    // Bevy would panic as well, but names the missing resource only with its `debug` feature.
+    assert!(
+        app.world().contains_resource::<AssetServer>(),
+        "add `SortiePlugin` after `DefaultPlugins` or `AssetPlugin`, as it loads its trees as assets"
+    );
     if !app.world().contains_resource::<Assets<TreeAsset>>() {
         app.init_asset::<TreeAsset>()
             .register_asset_loader(TreeLoader)

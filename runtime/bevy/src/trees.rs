@@ -11,7 +11,7 @@ use std::sync::{Mutex, PoisonError};
 
 use bevy_asset::{AssetEvent, AssetPath, AssetServer, Assets, Handle};
 use bevy_ecs::prelude::*;
-use sortie::{AgentId, Embedded, Engine, Host, Report, Sources, TreeCall};
+use sortie::{AgentId, Embedded, Engine, Host, Report, Source, Sources, TreeCall};
 use sortie_language::check::survey;
 
 use crate::TreeAsset;
@@ -32,6 +32,8 @@ pub struct Trees<H: Host> {
     handles: BTreeMap<String, Option<Handle<TreeAsset>>>,
     /// The trees whose assets have arrived, held until their subtrees arrive too.
     arrived: Sources,
+    /// The trees that an editor sent before their assets were requested, until those have loaded or failed to.
+    sent_first: BTreeSet<String>,
     pub(crate) agent_map: AgentMap,
     /// How many loads have been reported. A brain that the engine refused retries when this changes.
     pub(crate) load_count: u64,
@@ -50,6 +52,7 @@ impl<H: Host> Trees<H> {
             folder,
             handles: BTreeMap::new(),
             arrived: Sources::new(),
+            sent_first: BTreeSet::new(),
             agent_map: AgentMap::default(),
             load_count: 0,
             refusal: None,
@@ -149,6 +152,25 @@ impl<H: Host> Trees<H> {
         !self.loading.contains(tree)
     }
 
+    /// Updates the engine, and requests the assets of the trees that this brings in.
+    ///
+    /// An attached editor sends every tree in its folder. `preload` passes over a tree that the engine has, so
+    /// nothing else would make those trees follow their files.
+    fn update_and_request(&mut self) -> Option<Report> {
+        let engine = self.engine.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let names = engine.trees().iter().map(Source::name);
+        let not_assets: Vec<_> =
+            names.filter(|name| !self.handles.contains_key(*name)).map(str::to_owned).collect();
+        let report = engine.update()?;
+        for name in &report.changed {
+            if !self.handles.contains_key(name) && !not_assets.contains(name) {
+                self.handles.insert(name.clone(), None);
+                self.sent_first.insert(name.clone());
+            }
+        }
+        Some(report)
+    }
+
     fn preload_subtrees(&mut self) {
         let mut all = self.engine_mut().trees().clone();
         all.extend(self.arrived.clone());
@@ -200,18 +222,21 @@ pub(crate) fn load<H: Host>(
             .get_or_insert_with(|| server.load(AssetPath::from_path_buf(folder.join(format!("{name}.ron")))));
         let is_first_load = trees.loading.contains(name) && trees.arrived.get(name).is_none();
         match assets.get(&*handle) {
+            // The editor's text may have edits that are not saved, so only a later change of the file replaces it.
+            Some(_) if changed.contains(&handle.id()) && trees.sent_first.remove(name) => {}
             Some(asset) if is_first_load || changed.contains(&handle.id()) => {
                 trees.arrived.insert(asset.0.with_name(name));
                 has_arrivals = true;
             }
             Some(_) => {}
+            None if server.load_state(&*handle).is_failed() => _ = trees.sent_first.remove(name),
             None => is_loading |= server.load_state(&*handle).is_loading(),
         }
     }
     if has_arrivals {
         trees.preload_subtrees();
     }
-    let mut new_reports = Vec::from_iter(trees.engine_mut().update());
+    let mut new_reports = Vec::from_iter(trees.update_and_request());
     if !is_loading && trees.handles.values().all(Option::is_some) {
         trees.loading.clear();
         let arrived = std::mem::take(&mut trees.arrived);

@@ -1,4 +1,6 @@
-//! Loading trees through the asset processor and `load_folder`.
+//! Loading trees through the asset processor and `load_folder`, and beside an editor.
+
+use std::fs;
 
 use bevy_app::App;
 use bevy_asset::io::Reader;
@@ -7,7 +9,7 @@ use bevy_asset::{
     Asset, AssetApp, AssetLoader, AssetMode, AssetPlugin, AssetServer, Assets, LoadContext, LoadedFolder,
 };
 use bevy_reflect::TypePath;
-use sortie_bevy::{Brain, TreeAsset};
+use sortie_bevy::{Brain, TreeAsset, Trees};
 use tempfile::TempDir;
 
 use crate::pasture::{Game, Position, plugin};
@@ -99,4 +101,35 @@ fn processed_trees_load_with_the_processor_and_as_shipped() {
         folder(&[TREES[0], TREES[1], ("trees/wolf.ron.meta", META), ("trees/moves/rest.ron.meta", META)]);
     let mut app = processed(&marked, true);
     assert_wolf_starts(app.add_plugins(plugin()).init_asset::<Level>().register_asset_loader(LevelLoader));
+}
+
+#[test]
+#[should_panic(expected = "add `SortiePlugin` after `DefaultPlugins` or `AssetPlugin`")]
+fn plugin_that_is_added_too_early_says_so() {
+    App::new().add_plugins(plugin());
+}
+
+fn wolf_has(app: &mut App, text: &str) -> bool {
+    let engine = app.world_mut().resource_mut::<Trees<Game>>().into_inner().engine_mut();
+    engine.trees().get("wolf").is_some_and(|wolf| wolf.text().contains(text))
+}
+
+/// A watched folder stands in for the editor, as the trees of both arrive in `Engine::update`.
+#[test]
+fn tree_that_an_editor_sent_first_keeps_its_edits_and_then_follows_its_file() {
+    let (editor, folder) = (folder(&[]), folder(&[("trees/wolf.ron", "Tree(root: Idle)")]));
+    let mut app = app(asset_plugin(&folder));
+    app.add_plugins(plugin());
+    _ = app.world_mut().resource_mut::<Trees<Game>>().engine_mut().watch(editor.path()).unwrap();
+    fs::write(editor.path().join("wolf.ron"), "Tree(root: Wait(seconds: 1))").unwrap();
+    run_until(&mut app, |app| wolf_has(app, "seconds: 1"));
+    assert_wolf_starts(&mut app);
+
+    run_until(&mut app, |app| !app.world().resource::<Assets<TreeAsset>>().is_empty());
+    (0..3).for_each(|_| app.update());
+    assert!(wolf_has(&mut app, "seconds: 1"));
+
+    fs::write(folder.path().join("assets/trees/wolf.ron"), "Tree(root: Wait(seconds: 2))").unwrap();
+    app.world().resource::<AssetServer>().reload("trees/wolf.ron");
+    run_until(&mut app, |app| wolf_has(app, "seconds: 2"));
 }
