@@ -236,13 +236,22 @@ pub(crate) fn load<H: Host>(
     if has_arrivals {
         trees.preload_subtrees();
     }
-    let mut new_reports = Vec::from_iter(trees.update_and_request());
+    let mut new_reports =
+        Vec::from_iter(trees.update_and_request().filter(|report| *report != Report::default()));
     if !is_loading && trees.handles.values().all(Option::is_some) {
         trees.loading.clear();
         let arrived = std::mem::take(&mut trees.arrived);
-        new_reports.extend(arrived.iter().next().map(|_| trees.engine_mut().load(&arrived)));
+        if arrived.iter().next().is_some() {
+            let engine = trees.engine_mut();
+            let old_problems = engine.problems().clone();
+            let report = engine.load(&arrived);
+            // Undoing a mistake changes no tree, but the game must hear that the error is gone.
+            if report != Report::default() || *engine.problems() != old_problems {
+                new_reports.push(report);
+            }
+        }
     }
-    for report in new_reports.into_iter().filter(|report| *report != Report::default()) {
+    for report in new_reports {
         trees.note_load(&report);
         reports.write(TreesLoaded(report));
     }

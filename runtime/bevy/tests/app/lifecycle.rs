@@ -137,6 +137,16 @@ fn saved_subtree_reloads_and_a_broken_one_is_reported() {
 }
 
 #[test]
+fn undoing_a_mistake_is_reported() {
+    let mut scene = Scene::new();
+    let file = scene.assets.path().join("assets/trees/moves/walk.ron");
+    fs::write(&file, "Tree(root: Wlak)").unwrap();
+    scene.run_until(|scene| scene.reports().contains("did you mean `Walk`?"));
+    fs::write(&file, "Tree(root: Walk)").unwrap();
+    scene.run_until(|scene| scene.reports().ends_with("no tree changed\n"));
+}
+
+#[test]
 fn despawn_halts_with_the_entitys_components() {
     let mut scene = Scene::new();
     let walked = scene.walked();
