@@ -112,8 +112,11 @@ impl Pick {
             }
             cx.item_numbers(self.score.0, some, rows, &mut scores);
             for row in if top == 1 { highest(&scores, rows) } else { rows } {
-                admit(best, top, Candidate { index: start + row.index(), score: scores[row.index()] });
+                best.push(Candidate { index: start + row.index(), score: scores[row.index()] });
             }
+        }
+        if best.len() > 1 {
+            keep_best(best, top);
         }
     }
 
@@ -189,7 +192,7 @@ fn in_sentence(item: Value) -> String {
     if matches!(item, Value::Vector(_)) { format!("({short})") } else { short.to_string() }
 }
 
-/// Returns the earliest of `rows` whose score equals the highest. Unlike admitting each row, this takes almost no
+/// Returns the earliest of `rows` whose score equals the highest. Unlike a sort, this takes almost no
 /// branch that the processor cannot predict.
 #[inline]
 fn highest(scores: &[f64; PAGE_ROWS], rows: Rows) -> Rows {
@@ -200,25 +203,20 @@ fn highest(scores: &[f64; PAGE_ROWS], rows: Rows) -> Rows {
     first.map_or(Rows::NONE, Rows::only)
 }
 
-/// Puts `candidate` in its place among the `best`, and keeps only the first `top`. Scores are compared as by `>` in an
-/// expression, so a later item does not win by a rounding error.
-#[inline(always)]
-fn admit(best: &mut Vec<Candidate>, top: usize, candidate: Candidate) {
-    let beats = |other: &Candidate| {
-        candidate.score > other.score
-            && compare(candidate.score, other.score).is_some_and(|order| order.is_gt())
-    };
-    if best.len() < top {
-        best.push(candidate);
-    } else if !beats(&best[top - 1]) {
-        return;
+/// Keeps the best `top` of `candidates`, in order. Scores are compared as by `==` in an expression, so a later item
+/// does not win by a rounding error.
+fn keep_best(candidates: &mut Vec<Candidate>, top: usize) {
+    // That comparison is not transitive, so it cannot drive the sort.
+    candidates.sort_unstable_by(|a, b| b.score.total_cmp(&a.score));
+    let mut settled = 0;
+    while settled < top.min(candidates.len()) {
+        let rest = &mut candidates[settled..];
+        let is_tied = |other: &&Candidate| compare(other.score, rest[0].score).is_some_and(Ordering::is_eq);
+        let tied = 1 + rest[1..].iter().take_while(is_tied).count();
+        rest[..tied].sort_unstable_by_key(|candidate| candidate.index);
+        settled += tied;
     }
-    let mut place = best.len() - 1;
-    while place > 0 && beats(&best[place - 1]) {
-        best[place] = best[place - 1];
-        place -= 1;
-    }
-    best[place] = candidate;
+    candidates.truncate(top);
 }
 
 /// Returns one of `ranks` places at odds of `ranks`, `ranks - 1`, .. 1, for a `fraction` from 0 up to 1.
