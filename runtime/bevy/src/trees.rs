@@ -99,6 +99,7 @@ impl<H: Host> Trees<H> {
     pub(crate) fn note_load(&mut self, report: &Report) {
         let has_problems = !report.problems.is_empty()
             || !report.faults.is_empty()
+            || !report.losses.is_empty()
             || !report.refused_switches.is_empty()
             || report.recording_error.is_some()
             || report.folder_error.is_some();

@@ -70,7 +70,7 @@ pub(crate) fn problem(problem: &Problem, help: Option<&str>, folder: &str) {
 /// Prints all of a report but its faults.
 pub(crate) fn report(report: &Report, folder: &str, hints: &Hints) {
     report.problems.iter().for_each(|found| problem(found, hints.help(found).as_deref(), folder));
-    report.losses.iter().for_each(|loss| warning(format_args!("the save has changed: {loss}")));
+    report.losses.iter().for_each(|loss| warning(format_args!("{loss}")));
     report.recording_error.iter().for_each(|cause| error(format_args!("the recording has a gap: {cause}")));
     if report.went_on + report.halted + report.held.len() + report.adopted.len() > 0 {
         godot_print!("Sortie: {}", report.summary());

@@ -172,8 +172,8 @@ impl<H: Host> Engine<H> {
                 profiles.remove(plan.new.call());
             }
         }
+        self.roster.update_shared_vars(&plans, &mut losses);
         report.losses = losses.into_list();
-        self.roster.update_shared_vars(&plans, |_, _| ());
         if let Some(tap) = self.observer.tap.as_mut().filter(|_| !report.changed.is_empty()) {
             tap.add_note(report.summary());
         }

@@ -10,27 +10,27 @@ use sortie_language::check::Contents;
 
 use super::Roster;
 use crate::Host;
-use crate::reload::Plan;
+use crate::reload::{Losses, Plan};
 use crate::run::Program;
 use crate::storage::{VarInfo, VarKey};
 
 impl<H: Host> Roster<H> {
-    /// Updates the shared vars after `plans` have replaced programs. Calls `lose` for each value that no longer fits
-    /// its var, with the program, the var and the number of agents that shared the value.
-    pub(crate) fn update_shared_vars(
-        &mut self,
-        plans: &[Plan<H>],
-        mut lose: impl FnMut((&Program<H>, &VarInfo), usize),
-    ) {
+    /// Updates the shared vars after `plans` have replaced programs. Each value that no longer fits its var is added
+    /// to `losses`.
+    pub(crate) fn update_shared_vars(&mut self, plans: &[Plan<H>], losses: &mut Losses) {
+        let mut lose = |program: &Program<H>, var: &VarInfo, agents| {
+            let what = format!("the shared var `{}` can no longer hold its value", var.name());
+            losses.add(program.call().tree(), what, agents);
+        };
         self.has_senders |= plans.iter().any(|plan| plan.new.needs.mates);
         for Plan { old, new, .. } in plans.iter().filter(|plan| plan.old.needs.group || plan.new.needs.group)
         {
             self.retire_shared_vars(old);
-            self.wake_shared_vars(new, &mut |var, agents| lose((new, var), agents));
+            self.wake_shared_vars(new, &mut |var, agents| lose(new, var, agents));
         }
         for plan in plans {
             for (old, new) in plan.shared_vars() {
-                self.redeclare(new, Some(&old.initial), &mut |var, agents| lose((&plan.new, var), agents));
+                self.redeclare(new, Some(&old.initial), &mut |var, agents| lose(&plan.new, var, agents));
             }
         }
     }

@@ -32,8 +32,8 @@ pub struct Report {
     pub halted: usize,
     /// After a restore: running tasks that start afresh, as their state was not saved or no longer decodes.
     pub restarted: usize,
-    /// After a restore: each thing in the snapshot that did not carry over. After a reload: each of the agents' own
-    /// vars whose value was dropped, unless that was its initial value.
+    /// After a restore: each thing in the snapshot that did not carry over. After a reload: each var whose value was
+    /// dropped, unless an agent's own var still had its initial value.
     pub losses: Vec<Loss>,
     /// After a restore: trees that the engine lacked, and has taken from the snapshot for the agents on them.
     pub adopted: Vec<String>,

@@ -53,10 +53,7 @@ impl Losses {
             }
         }
         roster.reindex_pages();
-        roster.update_shared_vars(plans, |(program, var), agents| {
-            let what = format!("the shared var `{}` can no longer hold its value", var.name());
-            self.add(program.call().tree(), what, agents);
-        });
+        roster.update_shared_vars(plans, self);
     }
 
     /// Counts what `page` will lose when `plan` is applied. Returns how many running nodes will start afresh.

@@ -127,6 +127,17 @@ fn reload_names_a_var_that_it_drops_unless_that_had_its_initial_value() {
 }
 
 #[test]
+fn reload_names_a_shared_var_that_can_no_longer_hold_its_value() {
+    let tree = |words: &str| format!(r#"Tree(shared: {{"mood": OneOf([{words}])}}, root: Idle)"#);
+    let mut solo = Solo::new(&tree(r#""calm", "cross""#));
+    solo.engine.set_var(solo.id, "mood", sortie::Symbol::new("cross").unwrap()).unwrap();
+    assert_eq!(
+        Vec::from_iter(solo.reload(&tree(r#""calm", "sad""#)).losses.iter().map(ToString::to_string)),
+        ["in `main`, the shared var `mood` can no longer hold its value (1 agent)"]
+    );
+}
+
+#[test]
 fn late_halt_writes_its_var_through_two_reloads() {
     let mut solo = Solo::new(r#"Tree(vars: {"x": 0, "at": 0}, root: Job(halted_at: Var("at")))"#);
     solo.statuses(3);
