@@ -56,9 +56,16 @@ fn register_own_facts<H: DroneHost>(leaves: Leaves<H>) -> Leaves<H> {
                     .or_else(|| Some(world.nearest_carrier(&me.ship().body)?.into()))
             },
         )
-        .fact(("unarmed", "Whether it is built with neither gun nor launcher."), |me, _| {
-            me.ship().lacks_gun && me.ship().lacks_launcher
-        })
+        .fact(
+            (
+                "unarmed",
+                "Whether it is built with neither gun nor launcher, and has been given nothing to fire.",
+            ),
+            |me, _| {
+                let ship = me.ship();
+                ship.lacks_gun && ship.lacks_launcher && ship.ammo == 0 && ship.missiles == 0
+            },
+        )
         .fact(("is_flat", "Whether the game is played in a plane."), |_, world| world.is_flat())
         .fact(("pursuers", "How many ships have it as their target."), |me, world| {
             f64::from(world.pursuers(me.ship().body.id))

@@ -180,6 +180,9 @@ fn facts_give_the_home_the_numbers_and_the_pursuers() {
     let squadron = Squadron::new([[7, 8, 9], [6, 0, 5]].map(|flight| flight.map(BodyId).into()));
     scene.ship.seat = squadron.seats().find(|&(id, _)| id == scene.ship.body.id).map(|(_, seat)| seat);
     (scene.ship.lacks_gun, scene.ship.lacks_launcher) = (true, true);
+    // A scenario may give rounds to one ship of a class that has none.
+    holds(&mut scene, "!unarmed");
+    (scene.ship.ammo, scene.ship.missiles) = (0, 0);
     holds(&mut scene, "number_in_flight == 1 && number_in_squadron == 4 && pursuers == 1 && unarmed");
     holds(
         &mut scene,
