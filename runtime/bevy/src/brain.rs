@@ -2,12 +2,15 @@
 
 use std::collections::VecDeque;
 use std::marker::PhantomData;
+use std::sync::Once;
 
+use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
+use bevy_ecs::world::DeferredWorld;
 use serde::{Deserialize, Serialize};
 use sortie::{AgentId, AgentOptions, Error, GroupId, Host, Sources, TreeCall, Value};
 
-use crate::signal::Payload;
+use crate::signal::{MessageReaders, Payload};
 
 /// The most events of one kind that are queued for a brain that has not started. This is one more than the engine
 /// queues for an agent, so if any were dropped, the engine reports a fault once the brain starts.
@@ -17,12 +20,26 @@ const MAX_QUEUED_EVENTS: usize = 65;
 ///
 /// Running tasks are halted when the entity is despawned, or when this component is removed or replaced.
 #[derive(Component)]
+#[component(on_add = warn_without_plugin::<H>)]
 pub struct Brain<H: Host> {
     pub(crate) data: BrainData,
     /// The value of `Trees::load_count` when the engine last refused the wanted tree. The brain retries once the
     /// count changes.
     pub(crate) refused_at: Option<u64>,
     host: PhantomData<fn(H)>,
+}
+
+/// Warns of a brain that no plugin will run, as when its `Ecs` type differs from the plugin's. Only the first such
+/// brain is logged.
+fn warn_without_plugin<H: Host>(world: DeferredWorld, HookContext { entity, .. }: HookContext) {
+    static WARNING: Once = Once::new();
+    // Unlike `Trees`, this resource is never taken out of the world for a while.
+    if !world.contains_resource::<MessageReaders<H>>() {
+        let host = std::any::type_name::<H>();
+        WARNING.call_once(|| {
+            log::warn!("the brain of {entity} will not run, as no `SortiePlugin` is for `{host}`")
+        });
+    }
 }
 
 /// The part of a brain that a [`Save`](crate::Save) stores. Its serialised names are a stored format.

@@ -58,6 +58,15 @@ fn missing_component_is_logged_once() {
 }
 
 #[test]
+fn brain_without_its_plugin_is_logged_once() {
+    let mut pasture = Pasture::new("Tree(root: Idle)");
+    let warnings = count_warnings("will not run, as no `SortiePlugin` is for", || {
+        pasture.world().spawn_batch([(); 2].map(|()| Brain::<Ecs<()>>::new("wolf")));
+    });
+    assert_eq!(warnings, 1);
+}
+
+#[test]
 fn fault_is_logged_once() {
     let mut pasture = Pasture::new(r#"Tree(vars: {"dens": [1], "nth": 5}, root: If("dens[nth] > 0"))"#);
     let warnings = count_warnings("the index 5 is out of range", || {
