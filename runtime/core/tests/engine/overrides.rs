@@ -1,5 +1,7 @@
 //! Vars that a game overrides through `TreeCall::with`.
 
+use base64::Engine as _;
+use base64::engine::general_purpose::STANDARD;
 use sortie::{AgentOptions, Engine, EntityId, GroupId, Snapshot, TreeCall, Value};
 
 use crate::support::{Game, engine, sources};
@@ -146,14 +148,24 @@ fn override_of_a_param_leaves_a_var_of_the_same_name_alone() {
     assert_eq!(engine.var(id, "base"), Some(Value::Number(7.0)));
 }
 
+/// Changes the stored form of a snapshot, and mends its checksum.
+fn with_bytes_replaced<const N: usize>(snapshot: &Snapshot, from: &[u8; N], to: &[u8; N]) -> Snapshot {
+    let mut stored = serde_json::to_value(snapshot).unwrap();
+    let mut bytes = STANDARD.decode(stored["data"].as_str().unwrap()).unwrap();
+    bytes.truncate(bytes.len() - size_of::<u64>());
+    let start = bytes.windows(N).position(|window| window == from).unwrap();
+    bytes[start..start + N].copy_from_slice(to);
+    bytes.extend(xxhash_rust::xxh3::xxh3_64(&bytes).to_le_bytes());
+    stored["data"] = STANDARD.encode(bytes).into();
+    serde_json::from_value(stored).unwrap()
+}
+
 #[test]
 fn games_value_outlasts_an_edit_even_if_the_saved_tree_was_unreadable() {
     let mut engine = engine_with(r#""nerve": 1"#);
     let ids = [(); 2].map(|()| engine.spawn("main").unwrap());
     engine.set_var(ids[1], "nerve", 1).unwrap();
-    let saved = serde_json::to_string(&engine.snapshot()).unwrap().replace("root: Idle", "root: Idle((");
-
-    let report = engine.restore(&serde_json::from_str(&saved).unwrap()).unwrap();
+    let report = engine.restore(&with_bytes_replaced(&engine.snapshot(), b"Idle)", b"Idle(")).unwrap();
     assert!(report.to_string().contains("the saved tree cannot be read"), "{report}");
     _ = engine.load(&sources(&[("main", &tree(r#""nerve": 5"#))]));
     assert_eq!(ids.map(|id| engine.var(id, "nerve")), [5.0, 1.0].map(|nerve| Some(Value::Number(nerve))));
