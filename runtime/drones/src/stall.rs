@@ -34,25 +34,29 @@ pub(crate) struct Stall {
 
 impl Stall {
     /// Updates the stall timer. During an escape, returns the velocity to use instead of `wanted`.
+    ///
+    /// Progress is measured against a destination that moves at `drift`. Two ships of a formation that block each
+    /// other's way to their places are stalled, however fast the formation flies.
     pub(crate) fn escape(
         &mut self,
         ship: &Ship,
         wanted: Vec3,
+        drift: Vec3,
         now: f64,
         dt: f32,
         dimensions: Dimensions,
     ) -> Option<Vec3> {
+        let (wanted, velocity) = (wanted - drift, ship.body.velocity - drift);
         if now >= self.escaping_until {
             let has_far_to_go = wanted.length() > 0.5 * ship.specs.cruise;
-            let is_stuck =
-                has_far_to_go && ship.body.velocity.dot(wanted) < MIN_PROGRESS * wanted.length_squared();
+            let is_stuck = has_far_to_go && velocity.dot(wanted) < MIN_PROGRESS * wanted.length_squared();
             self.seconds = if is_stuck { self.seconds + dt } else { 0.0 };
             if self.seconds < STALL_TIME {
                 return None;
             }
             self.begin_escape(ship, wanted.normalize(), now, dimensions);
         }
-        Some(self.direction * wanted.length().max(0.5 * ship.specs.cruise))
+        Some(drift + self.direction * wanted.length().max(0.5 * ship.specs.cruise))
     }
 
     fn begin_escape(&mut self, ship: &Ship, ahead: Vec3, now: f64, dimensions: Dimensions) {

@@ -72,7 +72,7 @@ pub(super) fn steer_clear<H: DroneHost>(cx: &mut Context<H>, clearance: Clearanc
         course.facing = None;
         wanted = course.along_nose(ship, wanted);
     }
-    let escape = pilot.stall.escape(ship, wanted, now, dt, dimensions(world));
+    let escape = pilot.stall.escape(ship, wanted, course.velocity, now, dt, dimensions(world));
     let (velocity, in_the_way) =
         safest_velocity(world, ship, pilot.quarry, escape.unwrap_or(wanted), clearance, dt);
     pilot.controls.velocity = Some(velocity);
