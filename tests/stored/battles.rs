@@ -10,7 +10,7 @@ use sortie_arena::{Arena, ArenaHost, FlightLog, Options, Scenario, Snapshot};
 use crate::{path, read};
 
 /// The first release's battles together have each of its stock tasks running.
-const BATTLES: [&str; 15] = [
+const BATTLES: [&str; 16] = [
     "release_1/battles/attack_runs_261",
     "release_1/battles/carrier_lost_74",
     "release_1/battles/carrier_lost_95",
@@ -29,6 +29,8 @@ const BATTLES: [&str; 15] = [
     // Trees tick at an interval, and a `hit` event is on its way.
     "release_2/battles/melee_156",
     "release_2/battles/posts_200",
+    // A flat battle with allies, a group for each squadron, and a mission that passes from ship to ship.
+    "release_3/battles/alliance_260",
 ];
 
 fn stock() -> Sources {

@@ -1,7 +1,8 @@
 //! Files that were stored with each release must open whole.
 //!
-//! `release_1` was written by commit 25ffcf7, and `release_2` by commit 3c3d059. Never edit or regenerate those
-//! files: when a test here fails, mend the code. A release that changes a format adds a folder of its own.
+//! `release_1` was written by commit 25ffcf7, `release_2` by commit 3c3d059, and `release_3` by the release after
+//! that. Never edit or regenerate those files: when a test here fails, mend the code. A release that changes a format
+//! adds a folder of its own.
 
 mod battles;
 mod game;

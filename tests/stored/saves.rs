@@ -32,8 +32,12 @@ const SECOND_SAVES: [&str; 5] = [
     "release_2/saves/states",
 ];
 
+/// These go on from the second release's saves of the same names. They add three agents on `picker`, with their own
+/// overrides, entities and an event that the tree declares.
+const THIRD_SAVES: [&str; 2] = ["release_3/saves/late", "release_3/saves/groups"];
+
 fn all_saves() -> impl Iterator<Item = &'static str> {
-    FIRST_SAVES.into_iter().chain(SECOND_SAVES)
+    FIRST_SAVES.into_iter().chain(SECOND_SAVES).chain(THIRD_SAVES)
 }
 
 fn show(value: Value) -> String {
@@ -113,7 +117,7 @@ fn saves_in_json_go_on_as_they_did() {
 /// Postcard stores no names, so the order of fields and of variants is part of the format.
 #[test]
 fn saves_in_postcard_go_on_as_they_did() {
-    for save in FIRST_SAVES.into_iter().chain(["release_2/saves/groups"]) {
+    for save in FIRST_SAVES.into_iter().chain(["release_2/saves/groups"]).chain(THIRD_SAVES) {
         let snapshot = postcard::from_bytes(&read(&format!("{save}.postcard"))).unwrap();
         assert_goes_on(save, &snapshot, &Sources::new(), &recorded(save));
     }
@@ -143,7 +147,7 @@ fn old_saves_can_be_saved_again() {
 /// Every entity in these saves has an id from 7000 to 7099.
 #[test]
 fn entities_in_saves_are_mapped() {
-    for save in SECOND_SAVES {
+    for save in SECOND_SAVES.into_iter().chain(THIRD_SAVES) {
         let mut snapshot = open(save);
         snapshot.map_entities(|id| id + 2000);
         let expected = recorded(save);

@@ -186,6 +186,18 @@ fn a_manifest_of_format_2_opens_with_its_facts_and_events() {
     }
 }
 
+/// The manifest is the village's.
+#[test]
+fn a_manifest_of_format_3_opens_with_its_type_of_scenario() {
+    let file = Source::from_file("nodes", path("release_3/manifest/nodes.ron"));
+    let manifest = Manifest::from_ron(&file).unwrap();
+    assert_eq!(manifest.get("Heal").unwrap().doc, "Restores all health.");
+    let scenario = &manifest.vocabulary().scenario;
+    let Some(sortie::SettingType::Record { fields, .. }) = scenario else { panic!("{scenario:?}") };
+    let luck = fields.iter().find(|field| field.name == "luck").unwrap();
+    assert_eq!((luck.default.as_deref(), luck.bounds.max), (Some("0.3"), Some(1.0)));
+}
+
 #[test]
 fn sketches_of_format_1_open_and_check_trees() {
     let tree = r#"Tree(vars: {"purse": 0}, root: On(event: "paid", into: Var("purse"), child: Sequence([
