@@ -9,7 +9,7 @@ const CACHE_LINE: usize = 64;
 /// Starts to load all of the value at `address`. Nothing is read, so any address will do.
 #[inline(always)]
 pub(crate) fn prefetch<T>(address: *const T) {
-    for offset in (0..size_of::<T>() + CACHE_LINE - 1).step_by(CACHE_LINE) {
+    for offset in (0..size_of::<T>()).step_by(CACHE_LINE).chain([size_of::<T>() - 1]) {
         branches::prefetch_read_data::<u8, 0>(address.cast::<u8>().wrapping_add(offset));
     }
 }

@@ -101,12 +101,13 @@ impl Stepper {
         let dt = world.dt();
         let picture = Picture { bodies: &world.bodies, classes: &world.classes, index: &self.index };
         let agents = self.sections.iter().flat_map(|section| &section.agents);
-        let crew = agents.zip(world.bodies.iter().zip(&mut world.pilots));
-        let crew = crew.filter_map(|(&agent, (body, pilot))| {
+        let crew = agents.zip(world.bodies.iter().zip(&mut world.pilots)).enumerate();
+        let crew = crew.filter_map(|(id, (&agent, (body, pilot)))| {
             // One thread ticks a page as soon as it has all its agents, which is when these loads arrive.
             if agent.is_some() && !parallel {
                 prefetch(&body.ship);
                 prefetch(pilot);
+                picture.prefetch_target_of(id);
             }
             Some((agent?, Drone { ship: &body.ship, pilot }))
         });

@@ -71,7 +71,7 @@ pub(crate) fn print(rows: &[Row]) {
         ("kiddo / sense", time(kiddo, sense), "at least 4"),
         ("step / kiddo", time(step, kiddo), "at most 1"),
         ("one thread / two", time(step, ("step", 10_000, 2)), "at least 1.6"),
-        ("time, 10,000 / 1,000", time(step, small), "at most 13"),
+        ("time, 10,000 / 1,000", time(step, small), "at most 12"),
         ("time, 100,000 / 10,000", time(large, step), "at most 13"),
         ("memory, 10,000 / 1,000", memory(step, small), "at most 13"),
         ("memory, 100,000 / 10,000", memory(large, step), "at most 13"),

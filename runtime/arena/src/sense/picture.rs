@@ -15,6 +15,7 @@ use super::Index;
 use super::grid::{Ball, Grid, ROUNDING};
 use super::lanes::{Lanes, Vectors};
 use crate::class::Class;
+use crate::prefetch::prefetch;
 use crate::world::Body;
 
 /// Among more pursuers of one body than this, a search by place is faster than a walk down their list.
@@ -32,6 +33,16 @@ impl<'w> Picture<'w> {
     /// Returns all bodies in id order, including those that have left the game or have yet to appear.
     pub fn bodies(&self) -> &'w [Body] {
         self.bodies
+    }
+
+    /// Starts to load what a ship's leaves read of its target, which may lie anywhere in memory.
+    #[inline(always)]
+    pub(crate) fn prefetch_target_of(&self, id: usize) {
+        let target = self.index.sensed_bodies[id].target;
+        if let Some(target) = target.and_then(|target| self.bodies.get(target as usize)) {
+            prefetch(target.contact());
+            prefetch(&target.fate);
+        }
     }
 
     /// Visits the bodies that a sphere, now at `at`, may have touched during the last step.

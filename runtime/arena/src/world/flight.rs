@@ -12,7 +12,7 @@ const RESERVE_SPEED: f32 = 0.75;
 /// A hit from out of sight reveals the shooter for this many seconds.
 const EXPOSURE: f32 = 30.0;
 /// While one ship flies, the one that is this many places further on is loaded.
-const PREFETCH_DISTANCE: usize = 4;
+const PREFETCH_DISTANCE: usize = 8;
 
 impl WorldSlice<'_> {
     /// Fires the weapons that pilots triggered, from the ships' starting positions, and then moves every body by
