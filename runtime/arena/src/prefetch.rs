@@ -5,6 +5,14 @@
 
 /// The size of a cache line on most processors, in bytes.
 const CACHE_LINE: usize = 64;
+/// How many items further on a pass over a list loads.
+const DISTANCE: usize = 8;
+
+/// Starts to load the item that a pass over a list will come to a little after `item`.
+#[inline(always)]
+pub(crate) fn prefetch_after<T>(item: &T) {
+    prefetch(std::ptr::from_ref(item).wrapping_add(DISTANCE));
+}
 
 /// Starts to load all of the value at `address`. Nothing is read, so any address will do.
 #[inline(always)]

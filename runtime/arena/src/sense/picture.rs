@@ -38,10 +38,12 @@ impl<'w> Picture<'w> {
     /// Starts to load what a ship's leaves read of its target, which may lie anywhere in memory.
     #[inline(always)]
     pub(crate) fn prefetch_target_of(&self, id: usize) {
-        let target = self.index.sensed_bodies[id].target;
-        if let Some(target) = target.and_then(|target| self.bodies.get(target as usize)) {
-            prefetch(target.contact());
-            prefetch(&target.fate);
+        if let Some(target) = self.index.sensed_bodies[id].target
+            && let Some(body) = self.bodies.get(target as usize)
+        {
+            prefetch(body.contact());
+            prefetch(&body.fate);
+            self.index.pursuers.prefetch(target, id);
         }
     }
 

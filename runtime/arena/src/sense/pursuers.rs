@@ -3,6 +3,7 @@
 use sortie_drones::BodyId;
 
 use super::SensedBody;
+use crate::prefetch::prefetch;
 
 /// The lists are linked, so that filling them takes one pass and no allocation.
 #[derive(Debug)]
@@ -31,6 +32,13 @@ impl Pursuers {
                 (*next, *list) = (list.first, List { len: list.len + 1, first: id });
             }
         }
+    }
+
+    /// Starts to load the head of `target`'s list, and the link of `pursuer`.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, target: u32, pursuer: usize) {
+        prefetch(&self.lists[target as usize]);
+        prefetch(&self.next[pursuer]);
     }
 
     /// Returns the ids of the ships that are after `target`.

@@ -3,7 +3,7 @@
 use sortie_drones::{BodyId, Controls, Kind, LandingPhase};
 
 use super::{Body, Cause, Event, EventKind, Fate, Section, StepContext, World, WorldSlice};
-use crate::prefetch::prefetch;
+use crate::prefetch::prefetch_after;
 
 /// The fraction of its top fuel consumption that a ship uses at rest.
 const IDLE_BURN: f32 = 0.25;
@@ -11,8 +11,6 @@ const IDLE_BURN: f32 = 0.25;
 const RESERVE_SPEED: f32 = 0.75;
 /// A hit from out of sight reveals the shooter for this many seconds.
 const EXPOSURE: f32 = 30.0;
-/// While one ship flies, the one that is this many places further on is loaded.
-const PREFETCH_DISTANCE: usize = 8;
 
 impl WorldSlice<'_> {
     /// Fires the weapons that pilots triggered, from the ships' starting positions, and then moves every body by
@@ -20,8 +18,8 @@ impl WorldSlice<'_> {
     pub(crate) fn fire_and_fly(self, section: &mut Section, context: StepContext) {
         let dt = context.dt();
         for (body, pilot) in self.bodies.iter_mut().zip(self.pilots) {
-            prefetch((&raw const *body).wrapping_add(PREFETCH_DISTANCE));
-            prefetch((&raw const *pilot).wrapping_add(PREFETCH_DISTANCE));
+            prefetch_after(body);
+            prefetch_after(pilot);
             if context.flat {
                 flatten(&mut pilot.controls);
             }

@@ -4,6 +4,7 @@ use sortie_drones::{BodyId, Kind, LandingQueue};
 
 use super::{Fate, Intervention, Order, Section, Unit, World, WorldSlice};
 use crate::Picture;
+use crate::prefetch::{prefetch, prefetch_after};
 use crate::sense::{Index, SensedBody};
 
 impl World {
@@ -77,6 +78,9 @@ impl WorldSlice<'_> {
         section.landing.clear();
         section.big_ships.clear();
         for ((body, pilot), sensed) in self.bodies.iter().zip(&*self.pilots).zip(&mut *self.sensed_bodies) {
+            prefetch_after(body);
+            // The squadrons read each pilot's duty next.
+            prefetch(&pilot.duty);
             *sensed = SensedBody::of(body, dt);
             section.agents.push(body.agent.filter(|_| body.is_alive()));
             if pilot.landing.is_some() {
