@@ -148,7 +148,7 @@ fn override_of_a_param_leaves_a_var_of_the_same_name_alone() {
     assert_eq!(engine.var(id, "base"), Some(Value::Number(7.0)));
 }
 
-/// Changes the stored form of a snapshot, and mends its checksum.
+/// Replaces the first `from` in the stored form of a snapshot, and mends its checksum.
 fn with_bytes_replaced<const N: usize>(snapshot: &Snapshot, from: &[u8; N], to: &[u8; N]) -> Snapshot {
     let mut stored = serde_json::to_value(snapshot).unwrap();
     let mut bytes = STANDARD.decode(stored["data"].as_str().unwrap()).unwrap();
@@ -165,7 +165,8 @@ fn games_value_outlasts_an_edit_even_if_the_saved_tree_was_unreadable() {
     let mut engine = engine_with(r#""nerve": 1"#);
     let ids = [(); 2].map(|()| engine.spawn("main").unwrap());
     engine.set_var(ids[1], "nerve", 1).unwrap();
-    let report = engine.restore(&with_bytes_replaced(&engine.snapshot(), b"Idle)", b"Idle(")).unwrap();
+    // The file of the saved tree gets another name, so that the call finds no text.
+    let report = engine.restore(&with_bytes_replaced(&engine.snapshot(), b"main", b"lost")).unwrap();
     assert!(report.to_string().contains("the saved tree cannot be read"), "{report}");
     _ = engine.load(&sources(&[("main", &tree(r#""nerve": 5"#))]));
     assert_eq!(ids.map(|id| engine.var(id, "nerve")), [5.0, 1.0].map(|nerve| Some(Value::Number(nerve))));
