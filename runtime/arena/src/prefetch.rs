@@ -5,6 +5,8 @@
 
 /// The size of a cache line on most processors, in bytes.
 const CACHE_LINE: usize = 64;
+/// A smaller fleet than this stays in the caches, so prefetching would only slow it.
+pub(crate) const MIN_BODIES: usize = 512;
 /// How many items further on a pass over a list loads.
 const DISTANCE: usize = 8;
 

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use sortie::Engine;
 use sortie_drones::{BodyId, Drone, LandingQueue, Pilot};
 
-use crate::prefetch::prefetch;
+use crate::prefetch::{self, prefetch};
 use crate::sense::Index;
 use crate::world::{Section, StepContext, Strike, Touch, World, WorldSlice};
 use crate::{ArenaHost, EventKind, Picture};
@@ -51,7 +51,7 @@ impl Stepper {
         send_ordered_events(world, engine, self.ordered.drain(..));
         world.advance_patrols();
         self.for_each_section(world, parallel, |section, mut slice, context| {
-            slice.collect_step_inputs(section, context.dt());
+            slice.collect_step_inputs(section, context);
             slice.assign_squadron_slots(section, context.dt());
         });
         world.pass_missions_on();
@@ -74,7 +74,7 @@ impl Stepper {
     /// Rebuilds the index as a step does, without changing the world.
     pub(crate) fn sense(&mut self, world: &mut World, parallel: bool) {
         self.for_each_section(world, parallel, |section, mut slice, context| {
-            slice.collect_step_inputs(section, context.dt())
+            slice.collect_step_inputs(section, context)
         });
         self.index.rebuild(world, parallel);
     }
@@ -90,8 +90,13 @@ impl Stepper {
         parallel: bool,
         work: impl Fn(&mut Section, WorldSlice, StepContext) + Sync,
     ) {
-        let context =
-            StepContext { classes: &world.classes, step: world.step, now: world.steps, flat: world.flat };
+        let context = StepContext {
+            classes: &world.classes,
+            step: world.step,
+            now: world.steps,
+            flat: world.flat,
+            prefetches: world.bodies.len() >= prefetch::MIN_BODIES,
+        };
         let World { bodies, pilots, squadrons, .. } = world;
         let whole = WorldSlice { bodies, pilots, squadrons, sensed_bodies: &mut self.index.sensed_bodies };
         whole.for_each_section(&mut self.sections, parallel, &|section, slice| work(section, slice, context));
@@ -100,11 +105,12 @@ impl Stepper {
     fn think(&self, world: &mut World, engine: &mut Engine<ArenaHost>, parallel: bool) {
         let dt = world.dt();
         let picture = Picture { bodies: &world.bodies, classes: &world.classes, index: &self.index };
+        // One thread ticks a page as soon as it has all its agents, which is when the prefetched memory arrives.
+        let prefetches = !parallel && world.bodies.len() >= prefetch::MIN_BODIES;
         let agents = self.sections.iter().flat_map(|section| &section.agents);
         let crew = agents.zip(world.bodies.iter().zip(&mut world.pilots)).enumerate();
         let crew = crew.filter_map(|(id, (&agent, (body, pilot)))| {
-            // One thread ticks a page as soon as it has all its agents, which is when these loads arrive.
-            if agent.is_some() && !parallel {
+            if prefetches && agent.is_some() {
                 prefetch(&body.ship);
                 prefetch(pilot);
                 picture.prefetch_target_of(id);

@@ -18,8 +18,10 @@ impl WorldSlice<'_> {
     pub(crate) fn fire_and_fly(self, section: &mut Section, context: StepContext) {
         let dt = context.dt();
         for (body, pilot) in self.bodies.iter_mut().zip(self.pilots) {
-            prefetch_after(body);
-            prefetch_after(pilot);
+            if context.prefetches {
+                prefetch_after(body);
+                prefetch_after(pilot);
+            }
             if context.flat {
                 flatten(&mut pilot.controls);
             }

@@ -109,6 +109,8 @@ pub(crate) struct StepContext<'a> {
     /// The number of this step.
     pub(crate) now: u64,
     pub(crate) flat: bool,
+    /// Whether the fleet is so large that a pass over it should [prefetch](crate::prefetch).
+    pub(crate) prefetches: bool,
 }
 
 impl StepContext<'_> {

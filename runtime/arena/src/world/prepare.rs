@@ -2,7 +2,7 @@
 
 use sortie_drones::{BodyId, Kind, LandingQueue};
 
-use super::{Fate, Intervention, Order, Section, Unit, World, WorldSlice};
+use super::{Fate, Intervention, Order, Section, StepContext, Unit, World, WorldSlice};
 use crate::Picture;
 use crate::prefetch::{prefetch, prefetch_after};
 use crate::sense::{Index, SensedBody};
@@ -73,15 +73,17 @@ impl WorldSlice<'_> {
     }
 
     /// Collects what the index, the engine and the landing queue need, so that none of them has to read every body.
-    pub(crate) fn collect_step_inputs(&mut self, section: &mut Section, dt: f32) {
+    pub(crate) fn collect_step_inputs(&mut self, section: &mut Section, context: StepContext) {
         section.agents.clear();
         section.landing.clear();
         section.big_ships.clear();
         for ((body, pilot), sensed) in self.bodies.iter().zip(&*self.pilots).zip(&mut *self.sensed_bodies) {
-            prefetch_after(body);
-            // The squadrons read each pilot's duty next.
-            prefetch(&pilot.duty);
-            *sensed = SensedBody::of(body, dt);
+            if context.prefetches {
+                prefetch_after(body);
+                // The squadrons read each pilot's duty next.
+                prefetch(&pilot.duty);
+            }
+            *sensed = SensedBody::of(body, context.dt());
             section.agents.push(body.agent.filter(|_| body.is_alive()));
             if pilot.landing.is_some() {
                 section.landing.push(body.id());
