@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use sortie::Engine;
 use sortie_drones::{BodyId, Drone, LandingQueue, Pilot};
 
-use crate::prefetch::{self, prefetch};
+use crate::prefetch::prefetch;
 use crate::sense::Index;
 use crate::world::{Section, StepContext, Strike, Touch, World, WorldSlice};
 use crate::{ArenaHost, EventKind, Picture};
@@ -95,7 +95,7 @@ impl Stepper {
             step: world.step,
             now: world.steps,
             flat: world.flat,
-            prefetches: world.bodies.len() >= prefetch::MIN_BODIES,
+            prefetches: world.outgrows_caches(),
         };
         let World { bodies, pilots, squadrons, .. } = world;
         let whole = WorldSlice { bodies, pilots, squadrons, sensed_bodies: &mut self.index.sensed_bodies };
@@ -106,14 +106,14 @@ impl Stepper {
         let dt = world.dt();
         let picture = Picture { bodies: &world.bodies, classes: &world.classes, index: &self.index };
         // One thread ticks a page as soon as it has all its agents, which is when the prefetched memory arrives.
-        let prefetches = !parallel && world.bodies.len() >= prefetch::MIN_BODIES;
+        let prefetches = !parallel && world.outgrows_caches();
         let agents = self.sections.iter().flat_map(|section| &section.agents);
         let crew = agents.zip(world.bodies.iter().zip(&mut world.pilots)).enumerate();
         let crew = crew.filter_map(|(id, (&agent, (body, pilot)))| {
             if prefetches && agent.is_some() {
                 prefetch(&body.ship);
                 prefetch(pilot);
-                picture.prefetch_target_of(id);
+                picture.prefetch_for(id);
             }
             Some((agent?, Drone { ship: &body.ship, pilot }))
         });

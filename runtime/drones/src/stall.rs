@@ -81,3 +81,26 @@ impl Stall {
         self.seconds = 0.0;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Whether a ship that flies at `velocity` for two seconds begins an escape.
+    fn escapes(velocity: Vec3, wanted: Vec3, drift: Vec3) -> bool {
+        let (mut stall, mut ship) = (Stall::default(), Ship::fighter());
+        ship.body.velocity = velocity;
+        (0..20).any(|step| {
+            stall.escape(&ship, wanted, drift, f64::from(step) * 0.1, 0.1, Dimensions::Three).is_some()
+        })
+    }
+
+    #[test]
+    fn progress_is_measured_against_a_moving_formation() {
+        let cruise = Ship::fighter().specs.cruise;
+        let (formation, to_place) = (Vec3::X * cruise, Vec3::Z * cruise);
+        assert!(escapes(formation, formation + to_place, formation));
+        assert!(!escapes(formation + to_place, formation + to_place, formation));
+        assert!(!escapes(formation, formation + to_place, Vec3::ZERO));
+    }
+}

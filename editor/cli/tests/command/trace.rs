@@ -51,6 +51,7 @@ fn wrong_scripts_and_trees_are_refused() {
     shell.fails("trace guard.ron --task Walk=R --action Walk=S", 2, "scripted twice");
     shell.fails("trace guard.ron --dt -1", 2, "at least 0");
     shell.fails("trace guard.ron --swap soon=x", 2, "`soon`");
+    shell.fails(&format!("trace guard.ron {SCRIPTS} --swap 1=missing.ron"), 1, "missing.ron");
     shell.fails("trace figther", 1, "did you mean `fighter`?");
 }
 

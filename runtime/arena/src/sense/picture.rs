@@ -9,6 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use glam::Vec3;
 use sortie_drones::geometry::{Clearance, Shape, time_to_contact};
 use sortie_drones::{BodyId, Contact, Dossier, Ship, Space, Threat};
+use sortie_language::columns::PAGE_ROWS;
 use wide::f32x8;
 
 use super::Index;
@@ -18,7 +19,8 @@ use crate::class::Class;
 use crate::prefetch::prefetch;
 use crate::world::Body;
 
-/// Among more pursuers of one body than this, a search by place is faster than a walk down their list.
+/// Among more pursuers of one body than this, they are found by place. If each walked down their whole list, the cost
+/// would grow by the square of their number.
 const MAX_PURSUERS_LISTED: usize = 32;
 
 /// The arena as leaves see it: a [`Space`].
@@ -35,9 +37,11 @@ impl<'w> Picture<'w> {
         self.bodies
     }
 
-    /// Starts to load what a ship's leaves read of its target, which may lie anywhere in memory.
+    /// Starts to load what a ship's leaves read of other bodies: its target, which may lie anywhere in memory, and
+    /// the mates that are after the same target, which may be in the engine's next page.
     #[inline(always)]
-    pub(crate) fn prefetch_target_of(&self, id: usize) {
+    pub(crate) fn prefetch_for(&self, id: usize) {
+        self.index.sensed_bodies.get(id + PAGE_ROWS).into_iter().for_each(prefetch);
         if let Some(target) = self.index.sensed_bodies[id].target
             && let Some(body) = self.bodies.get(target as usize)
         {
@@ -85,11 +89,9 @@ impl<'w> Picture<'w> {
     #[inline(always)]
     fn visit_all(&self, ids: &[u32], visit: &mut impl FnMut(&Contact)) {
         let contacts = || ids.iter().map(|&id| self.bodies[id as usize].contact());
-        // Touching every body first lets the cache misses overlap. Behind the visitor's branches they would happen
+        // Asking for every body first lets the cache misses overlap. Behind the visitor's branches they would happen
         // one at a time.
-        std::hint::black_box(
-            contacts().fold(0, |sum, other| sum ^ other.id.0 ^ u64::from(other.at.x.to_bits())),
-        );
+        contacts().for_each(prefetch);
         contacts().for_each(visit);
     }
 

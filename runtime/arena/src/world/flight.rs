@@ -3,7 +3,7 @@
 use sortie_drones::{BodyId, Controls, Kind, LandingPhase};
 
 use super::{Body, Cause, Event, EventKind, Fate, Section, StepContext, World, WorldSlice};
-use crate::prefetch::prefetch_after;
+use crate::prefetch::prefetch;
 
 /// The fraction of its top fuel consumption that a ship uses at rest.
 const IDLE_BURN: f32 = 0.25;
@@ -17,11 +17,14 @@ impl WorldSlice<'_> {
     /// one step.
     pub(crate) fn fire_and_fly(self, section: &mut Section, context: StepContext) {
         let dt = context.dt();
-        for (body, pilot) in self.bodies.iter_mut().zip(self.pilots) {
-            if context.prefetches {
-                prefetch_after(body);
-                prefetch_after(pilot);
+        for index in 0..self.bodies.len() {
+            if let Some((body, pilot)) = self.ahead_of(index, context) {
+                prefetch(body);
+                prefetch(&pilot.controls);
+                prefetch(&pilot.target);
+                prefetch(&pilot.landing);
             }
+            let (body, pilot) = (&mut self.bodies[index], &mut self.pilots[index]);
             if context.flat {
                 flatten(&mut pilot.controls);
             }

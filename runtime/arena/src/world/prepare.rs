@@ -4,7 +4,7 @@ use sortie_drones::{BodyId, Kind, LandingQueue};
 
 use super::{Fate, Intervention, Order, Section, StepContext, Unit, World, WorldSlice};
 use crate::Picture;
-use crate::prefetch::{prefetch, prefetch_after};
+use crate::prefetch::prefetch;
 use crate::sense::{Index, SensedBody};
 
 impl World {
@@ -77,13 +77,15 @@ impl WorldSlice<'_> {
         section.agents.clear();
         section.landing.clear();
         section.big_ships.clear();
-        for ((body, pilot), sensed) in self.bodies.iter().zip(&*self.pilots).zip(&mut *self.sensed_bodies) {
-            if context.prefetches {
-                prefetch_after(body);
+        for index in 0..self.bodies.len() {
+            if let Some((body, pilot)) = self.ahead_of(index, context) {
+                prefetch(body);
+                prefetch(&pilot.landing);
                 // The squadrons read each pilot's duty next.
                 prefetch(&pilot.duty);
             }
-            *sensed = SensedBody::of(body, context.dt());
+            let (body, pilot) = (&self.bodies[index], &self.pilots[index]);
+            self.sensed_bodies[index] = SensedBody::of(body, context.dt());
             section.agents.push(body.agent.filter(|_| body.is_alive()));
             if pilot.landing.is_some() {
                 section.landing.push(body.id());

@@ -2,7 +2,7 @@
 
 use sortie_language::declare::{Data, Operand};
 
-use crate::run::{Concurrency, Control, Outcome, Route, Shortcut, Visit, Walk};
+use crate::run::{Concurrency, Control, Gate, Outcome, Route, Shortcut, Visit, Walk};
 use crate::{Host, Input, ListInput, ListVar, Setting, Value, Var};
 
 /// What is assigned to the subtree's vars whenever it starts.
@@ -33,6 +33,10 @@ impl<H: Host> Control<H> for Assign {
 
     fn shortcut(&self) -> Shortcut {
         Shortcut::Direct
+    }
+
+    fn gate(&self) -> Gate {
+        Gate::Route
     }
 
     #[inline]

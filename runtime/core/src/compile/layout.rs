@@ -7,8 +7,9 @@ use crate::Host;
 use crate::run::{Concurrency, Layout, Node, Op, Preemption, link_jumps, most_work, siblings};
 use crate::storage::Rows;
 
-/// Fills in the nodes' columns, pre-emptions and jumps. Returns the columns that a page needs.
-pub(crate) fn lay_out<H: Host>(nodes: &mut [Node<H>]) -> Layout {
+/// Fills in the nodes' columns, pre-emptions and jumps. Returns the columns that a page needs. For a tree that needs
+/// its group, `group_end` is the index just past the last node that uses it.
+pub(crate) fn lay_out<H: Host>(nodes: &mut [Node<H>], group_end: Option<usize>) -> Layout {
     let (mut columns, mut child_columns) = (Vec::new(), vec![None; nodes.len()]);
     // A lane is a set of nodes in which at most one task runs, as a running task is halted before another starts. So
     // the tasks of a lane share one column for each type of state. Only a concurrent node opens more lanes.
@@ -43,12 +44,19 @@ pub(crate) fn lay_out<H: Host>(nodes: &mut [Node<H>]) -> Layout {
             nodes[child].preemption = if preempts { Some(own) } else { inherited };
         }
     }
-    link_jumps(nodes);
+    let tail = link_jumps(nodes, group_end);
     let remembers = std::iter::zip(&*nodes, &child_columns).map(|(node, child_column)| {
         child_column.is_some()
             || node.op.column(Rows::ALL, Rows::NONE).is_some_and(|(_, rows)| rows == Rows::ALL)
     });
     let marks = |node: &Node<H>| matches!(&node.op, Op::Control { control, .. } if control.marks_children());
     let marked_end = nodes.iter().filter(|node| marks(node)).map(|node| node.end).max().unwrap_or(0);
-    Layout { marked_end, columns, remembers: remembers.collect(), child_columns, most_work: most_work(nodes) }
+    Layout {
+        tail,
+        marked_end,
+        columns,
+        remembers: remembers.collect(),
+        child_columns,
+        most_work: most_work(nodes),
+    }
 }

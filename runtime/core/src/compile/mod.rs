@@ -85,6 +85,7 @@ pub(crate) fn compile<H: Host>(
         bindings: Bindings::new(Arc::clone(&code.facts)),
         shared: BTreeMap::new(),
         needs: Needs::default(),
+        last_in_group: None,
     };
     let file = compiler.file(&used, &[], None);
     used.instance
@@ -93,9 +94,13 @@ pub(crate) fn compile<H: Host>(
         .map(|root| compiler.node(root, &file, None))
         .transpose()
         .map_err(|problem| *problem)?;
-    let Compiler { mut nodes, infos, fingerprints, scopes, bindings, mut needs, .. } = compiler;
-    needs.group |= !bindings.vars.shared.is_empty();
-    let (layout, listeners) = (lay_out(&mut nodes), Listeners::among(&nodes));
+    let Compiler { mut nodes, infos, fingerprints, scopes, bindings, mut needs, last_in_group, .. } =
+        compiler;
+    needs.group = last_in_group.is_some() || !bindings.vars.shared.is_empty();
+    let (layout, listeners) = (
+        lay_out(&mut nodes, needs.group.then(|| last_in_group.map_or(0, |node| node + 1))),
+        Listeners::among(&nodes),
+    );
     let called = graph.called_from([used.instance.source.name()]);
     let sources = called.into_iter().filter_map(|name| sources.get(name).cloned()).collect();
     let outline = Arc::new(Outline { call: call.clone(), nodes: infos, sources });
@@ -112,7 +117,10 @@ struct Compiler<'c, H: Host> {
     bindings: Bindings<H>,
     /// Each shared var so far.
     shared: BTreeMap<VarKey, VarId>,
+    /// What the nodes so far need, except that `group` is of the node that is being built.
     needs: Needs,
+    /// The last node in preorder that reads or changes anything of its agent's group.
+    last_in_group: Option<usize>,
 }
 
 /// One use of a tree file.
@@ -152,6 +160,7 @@ impl<H: Host> Compiler<'_, H> {
         let index = self.add_node(node, file, parent);
         let mut as_child = if let Form::Subtree(used) = &node.form {
             let called = self.subtree(index, used, file);
+            self.note_use_of_group(index);
             self.node(
                 used.instance.root.as_ref().expect("the checker leaves out an empty subtree"),
                 &called,
@@ -162,7 +171,9 @@ impl<H: Host> Compiler<'_, H> {
             for child in &node.children {
                 children.push(self.node(child, file, Some(index))?);
             }
-            self.build(index, node, file, &children)?
+            let built = self.build(index, node, file, &children)?;
+            self.note_use_of_group(index);
+            built
         };
         if let Some(op) = self.code.replace.as_ref().and_then(|replace| replace(index, &self.infos[index])) {
             self.nodes[index].op = op;
@@ -171,6 +182,11 @@ impl<H: Host> Compiler<'_, H> {
         self.fingerprint(index, node);
         (as_child.node, as_child.label) = (index, self.infos[index].name.clone().unwrap_or(as_child.label));
         Ok(as_child)
+    }
+
+    /// Call this once the settings of the node `index` have been linked.
+    fn note_use_of_group(&mut self, index: usize) {
+        self.last_in_group = self.last_in_group.max(std::mem::take(&mut self.needs.group).then_some(index));
     }
 
     fn add_node(&mut self, node: &check::Node, file: &File, parent: Option<usize>) -> usize {

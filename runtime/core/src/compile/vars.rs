@@ -1,5 +1,7 @@
 //! Gives each var its place, and turns what settings read and write into operands.
 
+use std::cell::Cell;
+
 use sortie_language::check::{Contents, VarDeclaration};
 use sortie_language::declare::{DataKind, Operand};
 use sortie_language::expression::Slot;
@@ -28,7 +30,12 @@ impl<H: Host> Compiler<'_, H> {
             VarId::List(index) => layout.lists[index].is_written = true,
             VarId::Shared(index) => layout.shared[index].is_written = true,
         }
-        slot_of(&layout[id]).into()
+        self.input(id)
+    }
+
+    fn input(&mut self, id: VarId) -> Operand {
+        self.needs.group |= is_shared(id);
+        slot_of(&self.bindings.vars[id]).into()
     }
 
     /// `file_vars` has the id of each var of the file that `kind` is from.
@@ -36,11 +43,16 @@ impl<H: Host> Compiler<'_, H> {
         let bindings = &mut self.bindings;
         match kind {
             DataKind::Var(var) if var.is_output => self.output(file_vars[var.index]),
-            DataKind::Var(var) => slot_of(&bindings.vars[file_vars[var.index]]).into(),
+            DataKind::Var(var) => self.input(file_vars[var.index]),
             DataKind::Expression(expression) => {
-                let place = |Slot(index): Slot| slot_of(&bindings.vars[file_vars[index as usize]]);
+                let reads_shared = Cell::new(false);
+                let place = |Slot(index): Slot| {
+                    let id = file_vars[index as usize];
+                    reads_shared.set(reads_shared.get() || is_shared(id));
+                    slot_of(&bindings.vars[id])
+                };
                 let expression = expression.renumbered(&place, &place);
-                self.needs.group |= expression.reads_claims();
+                self.needs.group |= reads_shared.get() || expression.reads_claims();
                 if expression.is_list() {
                     bindings.lists.push(CompiledList::Computed(expression));
                     return Operand::Compiled(bindings.lists.len() as u32 - 1);
@@ -55,6 +67,10 @@ impl<H: Host> Compiler<'_, H> {
             _ => unreachable!("only those are linked"),
         }
     }
+}
+
+fn is_shared(id: VarId) -> bool {
+    matches!(id, VarId::Shared(_))
 }
 
 fn slot_of(var: &VarInfo) -> Slot {

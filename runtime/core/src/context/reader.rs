@@ -22,9 +22,17 @@ pub(crate) struct PageInputs<'t, 'w, H: Host> {
     pub(crate) fault: &'t FaultSlot,
 }
 
-impl<'w, H: Host> PageInputs<'_, 'w, H> {
+impl<H: Host> Copy for PageInputs<'_, '_, H> {}
+
+impl<H: Host> Clone for PageInputs<'_, '_, H> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<'t, 'w, H: Host> PageInputs<'t, 'w, H> {
     #[inline(always)]
-    pub(super) fn row<'t, 'a>(&'t self, agent: &'t H::Agent<'a>, row: Row) -> RowReader<'t, 'a, 'w, H> {
+    pub(super) fn row<'a>(self, agent: &'t H::Agent<'a>, row: Row) -> RowReader<'t, 'a, 'w, H> {
         RowReader { page: self, agent, row, item: NO_ITEM }
     }
 
@@ -35,7 +43,7 @@ impl<'w, H: Host> PageInputs<'_, 'w, H> {
 }
 
 pub(super) struct RowReader<'t, 'a, 'w, H: Host> {
-    pub(super) page: &'t PageInputs<'t, 'w, H>,
+    pub(super) page: PageInputs<'t, 'w, H>,
     pub(super) agent: &'t H::Agent<'a>,
     pub(super) row: Row,
     pub(super) item: Value,
@@ -78,7 +86,7 @@ impl<H: Host> Inputs for RowReader<'_, '_, '_, H> {
         scopes.into_iter().map(|group| groups.claims.other_holders(agent, ClaimKey::new(group, key))).sum()
     }
 
-    #[inline]
+    #[inline(always)]
     fn time(&self) -> f64 {
         self.page.data.clocks[self.row.index()]
     }

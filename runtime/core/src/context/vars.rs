@@ -45,6 +45,18 @@ impl<'w, H: Host> Context<'_, '_, 'w, H> {
         self.read_as(input, ReadBy::BuiltInQuietly)
     }
 
+    /// [`read`](Self::read) for an agent that is not watched. A simple condition costs no call.
+    #[inline(always)]
+    pub(crate) fn holds(&self, when: Input<bool>) -> bool {
+        let fault = &FaultSlot::default();
+        if let Some(expression) = self.bindings.expression(when)
+            && let Some(holds) = expression.holds_simply(&self.page_inputs(fault).row(self.agent, self.row))
+        {
+            return holds;
+        }
+        self.read(when)
+    }
+
     #[inline(always)]
     fn read_as<T: VarValue>(&self, input: Input<T>, by: ReadBy) -> T {
         match input {

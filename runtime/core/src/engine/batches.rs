@@ -1,6 +1,6 @@
 //! Groups the agents that a game passes to `tick_all` by the page that holds their state.
 
-use super::{Address, AgentId};
+use super::{Address, AgentId, Ids};
 use crate::storage::{PAGE_ROWS, Row, Rows};
 
 /// An agent's id, and its position among the agents passed to one call.
@@ -110,4 +110,62 @@ impl<Agent> Batches<Agent> {
     pub(super) fn release(&mut self, page: usize) {
         self.spare.push(std::mem::replace(&mut self.batch_of[page], NO_BATCH));
     }
+}
+
+/// Why [`fill_batches`] has stopped before the last agent.
+pub(super) enum Filled<Agent> {
+    /// The agent's page has no open batch, or the agent is in it already.
+    Refused(BorrowedAgent<Agent>),
+    /// All the agents of this page have arrived.
+    Complete(usize),
+    /// Two agents in a row were of this page, so more are likely to follow.
+    Streak(usize),
+}
+
+/// Adds `first` and the `later` agents to the open batches of their pages, and skips those that are gone. This loop and
+/// the next are out of line, so that each has the registers to itself.
+#[inline(never)]
+pub(super) fn fill_batches<Agent>(
+    ids: &Ids,
+    batches: &mut Batches<Agent>,
+    first: BorrowedAgent<Agent>,
+    later: &mut impl Iterator<Item = BorrowedAgent<Agent>>,
+) -> Option<Filled<Agent>> {
+    let mut previous = usize::MAX;
+    std::iter::once(first).chain(later).find_map(
+        #[inline(always)]
+        |borrowed| {
+            let address = ids.address(borrowed.0.id)?;
+            let (page, row) = (address.page(), address.row());
+            let Some(batch) = batches.of(page).filter(|batch| !batch.rows.has(row)) else {
+                return Some(Filled::Refused(borrowed));
+            };
+            batch.rows |= Rows::only(row);
+            batch.put(row, borrowed);
+            if batch.rows == batch.expected {
+                return Some(Filled::Complete(page));
+            }
+            (std::mem::replace(&mut previous, page) == page).then_some(Filled::Streak(page))
+        },
+    )
+}
+
+/// Adds the `later` agents to `batch`, and returns the first that does not belong there.
+#[inline(never)]
+pub(super) fn fill_page<Agent>(
+    ids: &Ids,
+    batch: &mut Batch<Agent>,
+    later: &mut impl Iterator<Item = BorrowedAgent<Agent>>,
+) -> Option<BorrowedAgent<Agent>> {
+    let (page, mut rows) = (batch.page, batch.rows);
+    let refused = later.find_map(|borrowed| match ids.address(borrowed.0.id) {
+        Some(address) if address.page() == page && !rows.has(address.row()) => {
+            rows |= Rows::only(address.row());
+            batch.put(address.row(), borrowed);
+            None
+        }
+        _ => Some(borrowed),
+    });
+    batch.rows = rows;
+    refused
 }

@@ -10,14 +10,14 @@
 //! 2. An agent that can affect its own group, or may get events from a mate, waits in a [wave](super::waves). A wave
 //!    is then batched in the same way.
 //! 3. An agent that can affect the common group or other groups is ticked alone and at once, after the waves that are
-//!    waiting.
+//!    waiting. In the common group, the [tail](crate::run::Page::tick_tail) of its tick is batched all the same.
 //!
 //! An agent that is passed twice is ticked twice. At the end, commands are sorted back into the order in which their
 //! agents were passed.
 
-use super::batches::{Batch, Batches, BorrowedAgent, Origin};
+use super::batches::{Batch, Batches, BorrowedAgent, Filled, Origin, fill_batches, fill_page};
 use super::waves::Waves;
-use super::{AgentId, Engine, Ids};
+use super::{Address, AgentId, Engine};
 use crate::Host;
 use crate::clock::sanitize_dt;
 use crate::run::{TickInput, Work};
@@ -31,11 +31,18 @@ pub(super) struct Scratch<Agent> {
     waves: Waves<Agent>,
     /// The batches of the wave that is being ticked.
     wave_batches: Batches<Agent>,
+    /// The batches of agents that have been ticked up to their tails.
+    tails: Batches<Agent>,
 }
 
 impl<Agent> Default for Scratch<Agent> {
     fn default() -> Self {
-        Self { batches: Batches::default(), waves: Waves::default(), wave_batches: Batches::default() }
+        Self {
+            batches: Batches::default(),
+            waves: Waves::default(),
+            wave_batches: Batches::default(),
+            tails: Batches::default(),
+        }
     }
 }
 
@@ -45,6 +52,7 @@ impl<Agent> Scratch<Agent> {
             batches: self.batches.recycled(),
             waves: self.waves.recycled(),
             wave_batches: self.wave_batches.recycled(),
+            tails: self.tails.recycled(),
         }
     }
 }
@@ -92,7 +100,8 @@ impl<H: Host> Engine<H> {
     /// ```
     ///
     /// Agents whose trees have shared vars, claims or sends to their mates take effect in the order given. Such
-    /// agents still tick together if they are in different groups, but in the common group they tick one by one.
+    /// agents still tick together if they are in different groups. In the common group they take turns, up to the
+    /// branch at the end of their tree that does not use the group.
     ///
     /// Each node runs for many agents before the next node runs. So the result equals that of `tick` only if leaves
     /// share nothing that they write. The `Send` and `Sync` bounds rule out a `Cell` in the world and an `Rc` between
@@ -185,6 +194,12 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
             next = agents.next();
         }
         self.run_waves(scratch);
+        for index in 0..scratch.tails.all.len() {
+            if !scratch.tails.all[index].rows.is_empty() {
+                let page = scratch.tails.all[index].page;
+                self.run_tails(&mut scratch.tails, page);
+            }
+        }
     }
 
     /// Adds `next` and the `later` agents to the open batches of their pages. This is the fast path. Returns the
@@ -227,6 +242,7 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
         if batches.has(address) {
             self.run(batches, address.page());
         } else {
+            self.engine.roster.prefetch(address.page());
             batches.open(address.page(), self.engine.roster.pages[address.page()].occupied);
         }
         self.open_for(batches, borrowed, is_eager);
@@ -238,9 +254,12 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
     fn route<'a>(&mut self, borrowed: BorrowedAgent<H::Agent<'a>>, scratch: &mut Scratch<H::Agent<'a>>) {
         let id = borrowed.0.id;
         let Some(mut address) = self.engine.roster.ids.address(id) else { return };
-        if scratch.batches.has(address) {
-            // The agent was passed twice, so its first tick must run first. That may move it to another page.
-            self.run(&mut scratch.batches, address.page());
+        if scratch.batches.has(address)
+            || scratch.tails.has(address)
+            || scratch.waves.has(address, &self.engine.roster.groups)
+        {
+            // The agent was passed twice, so its first tick must end first. That may move it to another page.
+            self.stop_waiting(address, scratch);
             let Some(moved) = self.engine.roster.ids.address(id) else { return };
             address = moved;
         }
@@ -260,10 +279,11 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
             if scratch.waves.in_use > 0 {
                 self.run_waves(scratch);
             }
-            self.tick_now(borrowed, &mut scratch.batches);
+            self.tick_now(borrowed, group == GroupSlot::default(), scratch);
         } else {
             // Route 2: its order matters only within its own group.
-            let is_full = scratch.waves.add(borrowed, &mut roster.groups, group, page.turn, affects_others);
+            let is_full =
+                scratch.waves.add(borrowed, address, &mut roster.groups, group, page.turn, affects_others);
             if is_full {
                 self.run_waves(scratch);
             }
@@ -285,24 +305,56 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
         }
     }
 
-    /// Ticks one agent that can affect the agents waiting in `batches`. Those were passed earlier and must not see
+    /// Ticks one agent that can affect the agents that wait in batches. Those were passed earlier and must not see
     /// its events in this tick, so each waiting recipient is ticked before the events are delivered.
     #[inline(never)]
     fn tick_now<'a>(
         &mut self,
         (origin, agent): BorrowedAgent<H::Agent<'a>>,
-        batches: &mut Batches<H::Agent<'a>>,
+        may_leave_tail: bool,
+        scratch: &mut Scratch<H::Agent<'a>>,
     ) {
         let Some(address) = self.engine.roster.ids.address(origin.id) else { return };
-        let (mut agent, world, dt) = (Some(agent), self.world, self.dt);
-        self.engine.tick_one(origin, address, &mut agent, world, dt);
-        self.engine.apply_switch(address.row(), &mut agent, world);
-        self.engine.broadcast(|engine, mate| {
-            if let Some(address) = engine.roster.ids.address(mate).filter(|&address| batches.has(address)) {
-                CrowdTick { engine, world, dt, is_eager: true, first_command: 0 }
-                    .run(batches, address.page());
-            }
-        });
+        let (mut agent, world, dt, page) = (Some(agent), self.world, self.dt, address.page());
+        let status = self.engine.tick_one(origin, address, &mut agent, world, dt, may_leave_tail);
+        if let Some(agent) = agent.take_if(|_| status.is_none()) {
+            let batch = match scratch.tails.of(page) {
+                Some(batch) => batch,
+                None => scratch.tails.open(page, self.engine.roster.pages[page].occupied),
+            };
+            batch.rows |= Rows::only(address.row());
+            batch.put(address.row(), (origin, agent));
+        } else {
+            self.engine.apply_switch(address.row(), &mut agent, world);
+            self.engine.broadcast(|engine, mate| {
+                if let Some(address) = engine.roster.ids.address(mate) {
+                    CrowdTick { engine, world, dt, is_eager: true, first_command: 0 }
+                        .stop_waiting(address, scratch);
+                }
+            });
+        }
+    }
+
+    /// Ticks the batch or the waves that the agent at `address` waits in, if it does.
+    #[inline(never)]
+    fn stop_waiting(&mut self, address: Address, scratch: &mut Scratch<H::Agent<'_>>) {
+        if scratch.batches.has(address) {
+            self.run(&mut scratch.batches, address.page());
+        } else if scratch.tails.has(address) {
+            self.run_tails(&mut scratch.tails, address.page());
+        } else if scratch.waves.has(address, &self.engine.roster.groups) {
+            self.run_waves(scratch);
+        }
+    }
+
+    /// Ticks the tails that wait in `page`.
+    fn run_tails(&mut self, tails: &mut Batches<H::Agent<'_>>, page: usize) {
+        let Some(batch) = tails.of(page) else { return };
+        let input = TickInput::new(&mut batch.agents, self.world, self.dt);
+        self.engine.roster.prefetch(page);
+        self.engine.roster.pages[page].tick_tail(batch.rows, input);
+        self.finish(batch);
+        tails.release(page);
     }
 
     fn run_all(&mut self, batches: &mut Batches<H::Agent<'_>>) {
@@ -338,64 +390,6 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
         }
         self.engine.broadcast(|_, _| ());
     }
-}
-
-/// Why [`fill_batches`] has stopped before the last agent.
-enum Filled<Agent> {
-    /// The agent's page has no open batch, or the agent is in it already.
-    Refused(BorrowedAgent<Agent>),
-    /// All the agents of this page have arrived.
-    Complete(usize),
-    /// Two agents in a row were of this page, so more are likely to follow.
-    Streak(usize),
-}
-
-/// Adds `first` and the `later` agents to the open batches of their pages, and skips those that are gone. This loop and
-/// the next are out of line, so that each has the registers to itself.
-#[inline(never)]
-fn fill_batches<Agent>(
-    ids: &Ids,
-    batches: &mut Batches<Agent>,
-    first: BorrowedAgent<Agent>,
-    later: &mut impl Iterator<Item = BorrowedAgent<Agent>>,
-) -> Option<Filled<Agent>> {
-    let mut previous = usize::MAX;
-    std::iter::once(first).chain(later).find_map(
-        #[inline(always)]
-        |borrowed| {
-            let address = ids.address(borrowed.0.id)?;
-            let (page, row) = (address.page(), address.row());
-            let Some(batch) = batches.of(page).filter(|batch| !batch.rows.has(row)) else {
-                return Some(Filled::Refused(borrowed));
-            };
-            batch.rows |= Rows::only(row);
-            batch.put(row, borrowed);
-            if batch.rows == batch.expected {
-                return Some(Filled::Complete(page));
-            }
-            (std::mem::replace(&mut previous, page) == page).then_some(Filled::Streak(page))
-        },
-    )
-}
-
-/// Adds the `later` agents to `batch`, and returns the first that does not belong there.
-#[inline(never)]
-fn fill_page<Agent>(
-    ids: &Ids,
-    batch: &mut Batch<Agent>,
-    later: &mut impl Iterator<Item = BorrowedAgent<Agent>>,
-) -> Option<BorrowedAgent<Agent>> {
-    let (page, mut rows) = (batch.page, batch.rows);
-    let refused = later.find_map(|borrowed| match ids.address(borrowed.0.id) {
-        Some(address) if address.page() == page && !rows.has(address.row()) => {
-            rows |= Rows::only(address.row());
-            batch.put(address.row(), borrowed);
-            None
-        }
-        _ => Some(borrowed),
-    });
-    batch.rows = rows;
-    refused
 }
 
 /// Ticks `batches`, which are sorted by page, in parallel. Splitting both slices together gives each batch its page

@@ -14,6 +14,7 @@ mod mail;
 mod mods;
 mod options;
 mod pause;
+mod prefetch;
 mod recording;
 mod requests;
 mod roster;

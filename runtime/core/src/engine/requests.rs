@@ -114,7 +114,15 @@ impl<H: Host> Engine<H> {
     }
 
     /// Carries out the last change of tree that the agent in `row` asked for, if any is pending.
+    #[inline]
     pub(super) fn apply_switch(&mut self, row: Row, agent: &mut Option<H::Agent<'_>>, world: &H::World<'_>) {
+        if !self.requests.switches.is_empty() {
+            self.apply_last_switch(row, agent, world);
+        }
+    }
+
+    #[cold]
+    fn apply_last_switch(&mut self, row: Row, agent: &mut Option<H::Agent<'_>>, world: &H::World<'_>) {
         let Some((_, origin, call)) = self.requests.switches.extract_if(.., |switch| switch.0 == row).last()
         else {
             return;

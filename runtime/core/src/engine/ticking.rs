@@ -49,6 +49,9 @@ impl<H: Host> Engine<H> {
             return Some(Status::Running);
         }
         let (mut agent, row, dt) = (Some(agent), address.row(), sanitize_dt(dt.into()));
+        if row == Row::FIRST {
+            self.roster.prefetch(address.page());
+        }
         let (page, has_mail) = (&mut *self.roster.pages[address.page()], self.roster.groups.has_mail());
         // The commonest case is inlined into the game's loop.
         let is_plain = page.has_cursor(row)
@@ -56,19 +59,20 @@ impl<H: Host> Engine<H> {
             && !self.observer.may_log_any_agent()
             && page.program.layout.most_work <= self.work_limit;
         if !is_plain {
-            let status = self.tick_one(id.into(), address, &mut agent, world, dt);
+            let status = self.tick_one(id.into(), address, &mut agent, world, dt, false);
             self.follow_up(row, &mut agent, world);
-            return Some(status);
+            return status;
         }
-        let status = page.tick_alone(row, TickInput::new(std::slice::from_mut(&mut agent), world, dt));
+        let status = page.tick_alone(row, TickInput::new(std::slice::from_mut(&mut agent), world, dt), false);
         if page.data.outbox.may_have_requests() {
             self.collect(address.page(), Rows::only(row), |_| id.into());
             self.follow_up(row, &mut agent, world);
         }
-        Some(status)
+        status
     }
 
-    /// Ticks one agent, by the lone walk if that can do it, and collects its requests.
+    /// Ticks one agent, by the lone walk if that can do it, and collects its requests. If it `may_leave_tail`
+    /// and returns `None`, the caller must tick its [tail](crate::run::Page::tick_tail).
     #[inline(never)]
     pub(super) fn tick_one(
         &mut self,
@@ -77,7 +81,8 @@ impl<H: Host> Engine<H> {
         agent: &mut Option<H::Agent<'_>>,
         world: &H::World<'_>,
         dt: f64,
-    ) -> Status {
+        may_leave_tail: bool,
+    ) -> Option<Status> {
         self.collect_mail(origin);
         let (page, row) = (&mut *self.roster.pages[address.page()], address.row());
         // The lone walk keeps no log and counts no work. An observed agent never has a cursor.
@@ -85,13 +90,16 @@ impl<H: Host> Engine<H> {
             || page.program.layout.most_work > self.work_limit
             || !(page.has_cursor(row) || (!self.observer.singles_out(origin.id) && page.give_cursor(row)))
         {
-            return self.run_one(origin, address, Work::Tick, agent, world, dt).status(row);
+            return Some(self.run_one(origin, address, Work::Tick, agent, world, dt).status(row));
         }
         page.data.work_limit = self.work_limit;
         let (agents, groups) = (std::slice::from_ref(&origin.id), &mut self.roster.groups);
         let membership = page.program.needs.group.then_some(Membership { agents, groups });
-        let status =
-            page.tick_alone(row, TickInput { agents: std::slice::from_mut(agent), world, dt, membership });
+        let status = page.tick_alone(
+            row,
+            TickInput { agents: std::slice::from_mut(agent), world, dt, membership },
+            may_leave_tail,
+        );
         if page.data.outbox.may_have_requests() {
             self.collect(address.page(), Rows::only(row), |_| origin);
         }

@@ -11,8 +11,9 @@
 //! wave 2:  a3 c3
 //! ```
 
+use super::Address;
 use super::batches::BorrowedAgent;
-use crate::storage::{GroupSlot, Groups, Queued};
+use crate::storage::{GroupSlot, Groups, Queued, Rows};
 
 /// The most waves that wait at once. For a larger group, the waves are run each time that they fill up.
 const MOST_WAVES: u8 = 64;
@@ -21,11 +22,13 @@ pub(super) struct Waves<Agent> {
     pub(super) all: Vec<Vec<BorrowedAgent<Agent>>>,
     /// How many of the waves may have agents.
     pub(super) in_use: usize,
+    /// For each page, a [round](Groups::round) and the rows that were queued in it.
+    queued: Vec<(u64, Rows)>,
 }
 
 impl<Agent> Default for Waves<Agent> {
     fn default() -> Self {
-        Self { all: Vec::new(), in_use: 0 }
+        Self { all: Vec::new(), in_use: 0, queued: Vec::new() }
     }
 }
 
@@ -34,7 +37,15 @@ impl<Agent> Waves<Agent> {
     /// allocations.
     pub(super) fn recycled<Other>(self) -> Waves<Other> {
         let all = self.all.into_iter().map(|wave| wave.into_iter().filter_map(|_| None).collect());
-        Waves { all: all.collect(), in_use: 0 }
+        Waves { all: all.collect(), in_use: 0, queued: self.queued }
+    }
+
+    /// Whether the agent at `address` waits in a wave.
+    #[inline(always)]
+    pub(super) fn has(&self, address: Address, groups: &Groups) -> bool {
+        self.queued
+            .get(address.page())
+            .is_some_and(|&(round, rows)| round == groups.round && rows.has(address.row()))
     }
 
     /// Queues an agent, and returns whether the waves are full. Mates that affect nobody can share a wave. An agent's
@@ -44,12 +55,18 @@ impl<Agent> Waves<Agent> {
     pub(super) fn add(
         &mut self,
         borrowed: BorrowedAgent<Agent>,
+        address: Address,
         groups: &mut Groups,
         group: GroupSlot,
         turn: usize,
         affects_others: bool,
     ) -> bool {
         let round = groups.round;
+        if self.queued.len() <= address.page() {
+            self.queued.resize(address.page() + 1, (round, Rows::NONE));
+        }
+        let queued = &mut self.queued[address.page()];
+        *queued = (round, Rows::only(address.row()) | if queued.0 == round { queued.1 } else { Rows::NONE });
         let latest = &mut groups[group].latest;
         let earliest = if latest.round == round {
             latest.wave + u8::from(affects_others || latest.affects_others)

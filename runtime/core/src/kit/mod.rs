@@ -157,7 +157,7 @@ impl<H: Host> Rig<H> {
         }
         let outline =
             Arc::new(Outline { call: TreeCall::new("rig"), nodes: Vec::new(), sources: Sources::new() });
-        let (layout, bindings) = (lay_out(&mut nodes), Bindings::new(Arc::new([])));
+        let (layout, bindings) = (lay_out(&mut nodes, None), Bindings::new(Arc::new([])));
         let program = Program {
             nodes,
             outline,

@@ -9,8 +9,8 @@ use crate::Declaration;
 use crate::compile::Builder;
 pub(super) use crate::compile::Child;
 pub(super) use crate::run::{
-    Concurrency, Control, EventRole, Flag, Needs, Op, Outcome, Passing, Reloading, Route, Shortcut, Visit,
-    Walk,
+    Concurrency, Control, EventRole, Flag, Gate, Needs, Op, Outcome, Passing, Reloading, Route, Shortcut,
+    Visit, Walk,
 };
 pub(super) use crate::storage::Rows;
 pub(super) use crate::{Context, Host, Input, Leaf, NodeKind};

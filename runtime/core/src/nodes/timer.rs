@@ -1,11 +1,8 @@
-//! The state of a node that keeps time.
-
-use serde::{Deserialize, Serialize};
+//! How nodes start and read their timers.
 
 use super::built_in::{Context, Host, Input, Inspection, Outcome, Part, Rows, Visit, Walk};
 use crate::Status;
-use crate::clock::has_passed;
-use crate::storage::{BuiltInState, OldState};
+pub(super) use crate::storage::Timer;
 
 /// How long a timer runs: `seconds`, or an even draw between that and `up_to`.
 #[derive(Clone, Copy)]
@@ -15,6 +12,12 @@ pub(super) struct Length {
 }
 
 impl Length {
+    /// Returns the length in seconds, if it is the same for every agent and every run.
+    #[inline]
+    pub(super) fn constant(&self) -> Option<f64> {
+        if let Self { seconds: Input::Constant(seconds), up_to: None } = *self { Some(seconds) } else { None }
+    }
+
     /// Returns a random fraction between `seconds` and `up_to`. Storing the fraction lets a reload change a running
     /// timer. Without `up_to`, no random number is drawn.
     pub(super) fn draw<H: Host>(self, cx: &Context<H>) -> f32 {
@@ -49,55 +52,7 @@ impl From<Input<f64>> for Length {
     }
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-#[serde(from = "StoredTimer", into = "StoredTimer")]
-// An agent holds a timer for each timed node of its tree, so a timer is packed into 12 bytes.
-#[repr(C, packed(4))]
-pub(crate) struct Timer {
-    /// When the timer started, on the agent's clock.
-    since: f64,
-    /// The bits of the [draw](Length::draw). It is at most 1, which leaves the top two bits for [`kept`](Self::kept).
-    bits: u32,
-}
-
-const HAS_RESULT: u32 = 1 << 31;
-const HAS_SUCCEEDED: u32 = 1 << 30;
-
-/// A timer in a snapshot: `since`, `draw` and whether `kept` is a success. Field names would triple its size.
-type StoredTimer = (f64, f32, Option<bool>);
-
-impl From<StoredTimer> for Timer {
-    fn from((since, draw, kept): StoredTimer) -> Self {
-        Self::new(since, draw, kept.map(Status::from))
-    }
-}
-
-impl From<Timer> for StoredTimer {
-    fn from(timer: Timer) -> Self {
-        (timer.since, timer.draw(), timer.kept().map(|kept| kept == Status::Success))
-    }
-}
-
 impl Timer {
-    #[inline]
-    fn new(since: f64, draw: f32, kept: Option<Status>) -> Self {
-        let kept = kept
-            .map_or(0, |kept| if kept == Status::Success { HAS_RESULT | HAS_SUCCEEDED } else { HAS_RESULT });
-        // A damaged save may hold any number.
-        Self { since, bits: kept | if draw > 0.0 { draw.min(1.0).to_bits() } else { 0 } }
-    }
-
-    #[inline]
-    fn draw(self) -> f32 {
-        f32::from_bits(self.bits & !(HAS_RESULT | HAS_SUCCEEDED))
-    }
-
-    /// The child's result that started the timer, if any.
-    #[inline]
-    pub(super) fn kept(self) -> Option<Status> {
-        (self.bits & HAS_RESULT != 0).then(|| (self.bits & HAS_SUCCEEDED != 0).into())
-    }
-
     #[inline]
     pub(super) fn start<H: Host>(kept: Option<Status>, length: Length, cx: &Context<H>) -> Self {
         Self::new(cx.time(), length.draw(cx), kept)
@@ -105,20 +60,14 @@ impl Timer {
 
     #[inline(always)]
     pub(super) fn has_run_out<H: Host>(&self, length: Length, cx: &Context<H>) -> bool {
-        cx.has_passed(self.since, length.get(self.draw(), cx))
-    }
-
-    /// Whether it has a result, and has run for less than `seconds` at the time `now`.
-    #[inline(always)]
-    fn rests(&self, now: f64, seconds: f64) -> bool {
-        self.kept().is_some() & !has_passed(now, self.since, seconds)
+        cx.has_passed(self.since(), length.get(self.draw(), cx))
     }
 
     /// `event` completes "… have passed since".
     #[inline]
     pub(super) fn explain<H: Host>(&self, length: Length, event: &str, cx: &Context<H>) {
         cx.explain(|| {
-            let (passed, seconds) = (cx.time() - self.since, length.get(self.draw(), cx));
+            let (passed, seconds) = (cx.time() - self.since(), length.get(self.draw(), cx));
             match seconds.is_finite() {
                 true => format!("{passed:.2} s of {} s have passed since {event}", rounded(seconds)),
                 false => format!("{passed:.2} s have passed since {event}"),
@@ -132,13 +81,6 @@ pub(super) fn rounded(number: f64) -> f64 {
     Some((number * 1000.0).round() / 1000.0).filter(|rounded| rounded.is_finite()).unwrap_or(number)
 }
 
-impl BuiltInState for Timer {
-    fn from_old(OldState { time, count, text }: &OldState) -> Option<Self> {
-        let draw = text.as_ref().map_or(Some(0.0), |text| text.parse().ok())?;
-        Some(Self::new(*time, draw, (*count != 0).then(|| (*count == 1).into())))
-    }
-}
-
 /// Returns the rows whose timer has a result and has not run out.
 #[inline(always)]
 pub(super) fn resting<H: Host, C>(
@@ -147,9 +89,9 @@ pub(super) fn resting<H: Host, C>(
     rows: Rows,
     length: &Length,
 ) -> Rows {
-    match (length, rows.into_iter().next()) {
+    match (length.constant(), rows.into_iter().next()) {
         (_, None) => rows,
-        (&Length { seconds: Input::Constant(seconds), up_to: None }, Some(row)) if !rows.has_several() => {
+        (Some(seconds), Some(row)) if !rows.has_several() => {
             let (timers, clocks) = walk.states_with_clocks(visit);
             if timers[row.index()].rests(clocks[row.index()], seconds) { rows } else { Rows::NONE }
         }
@@ -160,7 +102,7 @@ pub(super) fn resting<H: Host, C>(
 #[inline(never)]
 fn resting_in_bulk<H: Host, C>(walk: &mut Walk<H>, visit: Visit<Timer, C>, &length: &Length) -> Rows {
     let rows = visit.rows;
-    let Length { seconds: Input::Constant(seconds), up_to: None } = length else {
+    let Some(seconds) = length.constant() else {
         return walk.keep(visit, rows, |timer, cx| timer.kept().is_some() && !timer.has_run_out(length, cx));
     };
     let (timers, clocks) = walk.states_with_clocks(visit);

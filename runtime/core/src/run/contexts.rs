@@ -109,7 +109,9 @@ impl<'a, 'w, H: Host> Contexts<'_, 'a, 'w, H> {
     /// fault.
     pub(crate) fn numbers(&mut self, number: Input<f64>, rows: Rows, out: &mut Numbers) {
         let expression = self.bindings.expression(number);
-        if expression
+        if let Input::Constant(number) = number {
+            rows.into_iter().for_each(|row| out[row.index()] = number);
+        } else if expression
             .and_then(|number| self.by_column(rows, |inputs| number.numbers(inputs, rows, out)))
             .is_none()
         {

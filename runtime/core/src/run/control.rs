@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use super::jumps::Stop;
 use super::{Op, Outcome, Walk};
 use crate::storage::{Row, Rows, State, StateType};
-use crate::{Context, Host};
+use crate::{Context, Host, Input};
 
 /// How many of a node's children can be running.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,11 +51,31 @@ pub(crate) enum EventRole {
 pub(crate) enum Shortcut {
     /// The node is always ticked.
     None,
-    /// The child that [`Control::route`] names gives the node's result. The node has no `halt`, and makes no marks.
+    /// The node is ticked, unless it is starting and [`Control::route`] says that it fails.
+    Refusal,
+    /// The child to which the node's [`Gate`] leads gives the node's result. The node has no `halt`, and makes no marks.
     Direct,
     /// While the child runs, the node has nothing to do. Once the child finishes, the node is ticked, and gets that
     /// result in place of ticking the child again. So the node must come to the same child with no side effects.
     Revisit,
+}
+
+/// The test by which the lone walk finds its way at a node, with no call of the node's code.
+#[derive(Clone, Copy)]
+pub(crate) enum Gate {
+    /// There is no such test, so each visit asks [`Control::route`].
+    Route,
+    /// The visit goes to the running child. If there is none, the node is ticked.
+    Running,
+    /// The visit goes to the running child. If there is none, the node fails.
+    RunningOrFail,
+    /// As `Running`, but only while the node's timer [rests](crate::storage::Timer::rests) for this many seconds.
+    Resting(f64),
+    /// The visit goes to the second of two children. Unless the node is running and its timer rests for this many
+    /// seconds, the visit first restarts the timer and ticks the first child, whose result does not matter.
+    Job(f64),
+    /// The visit goes to the child if the condition holds, and otherwise the node fails.
+    Holds(Input<bool>),
 }
 
 /// What a visit for one agent comes to.
@@ -65,8 +85,6 @@ pub(crate) enum Route {
     Tick,
     /// The visit ticks this child, after halting any other.
     Child(usize),
-    /// The visit ticks the child that is running.
-    RunningChild,
     /// The node fails.
     Fail,
 }
@@ -92,9 +110,6 @@ pub(crate) trait Control<H: Host>: Sized + Send + Sync + 'static {
     /// Whether the node marks its children. A page then has room for the marks from the start, so that no tick allocates.
     const MARKS_CHILDREN: bool = false;
 
-    /// Whether [`route`](Self::route) has anything to decide while a child is running. If not, it is not called then.
-    const ROUTES_WHILE_RUNNING: bool = false;
-
     /// Whether the node needs its `ChildState` with these settings. Returning false saves the columns.
     fn has_child_state(&self) -> bool {
         true
@@ -118,11 +133,17 @@ pub(crate) trait Control<H: Host>: Sized + Send + Sync + 'static {
         Shortcut::None
     }
 
-    /// Says what a visit for one row comes to, if the node has a [shortcut](Self::shortcut). The row has no events, is
-    /// not observed, and has a running child unless it is starting. Side effects are allowed only on a direct route.
+    /// How the lone walk finds the child, if the shortcut is `Direct` or `Revisit`. A node that decides in
+    /// [`route`](Self::route) must return [`Gate::Route`].
+    fn gate(&self) -> Gate {
+        Gate::Running
+    }
+
+    /// Says what a visit for one row comes to, where the [gate](Self::gate) does not. The row has no events, is not
+    /// observed, and has a running child unless it is starting. Side effects are allowed only on a direct route.
     #[inline]
-    fn route(&self, _walk: &mut Walk<H>, visit: Visit<Self::State, Self::ChildState>) -> Route {
-        if visit.starting.is_empty() { Route::RunningChild } else { Route::Tick }
+    fn route(&self, _walk: &mut Walk<H>, _visit: Visit<Self::State, Self::ChildState>) -> Route {
+        Route::Tick
     }
 
     /// Ticks the node for the visit's rows. The walk fails the rows in which the node meets a fault, and ticks no
@@ -207,7 +228,7 @@ pub(crate) trait RunControl<H: Host>: Send + Sync {
 
     fn shortcut(&self) -> Shortcut;
 
-    fn routes_while_running(&self) -> bool;
+    fn gate(&self) -> Gate;
 
     /// Follows the node's route. As with `visit`, the walk's part is inlined.
     fn route(&self, walk: &mut Walk<H>, node: usize, row: Row, running: Stop, column: usize) -> (Stop, Stop);
@@ -259,8 +280,8 @@ impl<H: Host, C: Control<H>> RunControl<H> for C {
         Control::shortcut(self)
     }
 
-    fn routes_while_running(&self) -> bool {
-        C::ROUTES_WHILE_RUNNING
+    fn gate(&self) -> Gate {
+        Control::gate(self)
     }
 
     fn route(&self, walk: &mut Walk<H>, node: usize, row: Row, running: Stop, column: usize) -> (Stop, Stop) {

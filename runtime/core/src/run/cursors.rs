@@ -80,8 +80,19 @@ pub(super) fn flags_to_cursor<H: Host>(
         }
         next = siblings(nodes, node + 1, end).find(|&child| running[child].has(row));
     }
-    unflagged(nodes, lowest?, top).for_each(|node| running[node] -= Rows::only(row));
+    clear_flags(running, nodes, lowest?, top, row);
     lowest
+}
+
+/// Clears the flags of `row` from `top` down to its `cursor`.
+pub(super) fn clear_flags<H: Host>(
+    running: &mut [Rows],
+    nodes: &[Node<H>],
+    cursor: Stop,
+    top: usize,
+    row: Row,
+) {
+    unflagged(nodes, cursor, top).for_each(|node| running[node] -= Rows::only(row));
 }
 
 /// Sets the flags of `row` from `top` down to its `cursor`.

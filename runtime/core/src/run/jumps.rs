@@ -3,10 +3,10 @@
 //! For one agent, descending through every level costs more than the leaves do. So the lone walk visits only
 //! **stops**: leaves, nodes with a tick of their own, and sequences, which must look up where to resume. All other
 //! nodes [only pass control on](Passing), so the next stop after a success or a failure is known at compile time. The
-//! same holds below a node that offers a [`Shortcut`].
+//! same holds below a node that offers a [`Shortcut`]. Each stop has a [`Step`], which says how the walk gets past it.
 
-use super::{Concurrency, Node, Op, Passing, Shortcut, siblings};
-use crate::{Host, Status};
+use super::{Concurrency, Gate, Node, Op, Passing, Shortcut, siblings, tail};
+use crate::{Host, Input, Status};
 
 /// Where the lone walk is: at a node, or just after a node that has finished. The second kind sorts after all nodes.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,6 +54,27 @@ impl Stop {
     }
 }
 
+/// What the lone walk does at a stop that is not the cursor.
+#[derive(Clone, Copy, Default)]
+#[repr(u8)]
+pub(crate) enum Step {
+    /// It ticks the node.
+    #[default]
+    Tick,
+    /// It ticks a condition or an action.
+    Instant,
+    /// It asks the node for its route.
+    Route,
+    /// It goes on at `then` if the condition holds, and otherwise as after a failure.
+    If { when: Input<bool>, then: Stop },
+    /// It goes to the running child, or else to `otherwise`. The node's own stop there means that it is ticked.
+    Resume { otherwise: Stop },
+    /// It passes a [`Gate::Resting`], whose timer is in `column`.
+    Resting { column: u32, seconds: f64 },
+    /// It passes a [`Gate::Job`], whose timer is in `column` and whose job begins at `job`.
+    Job { column: u32, job: Stop, seconds: f64 },
+}
+
 /// Where control goes from one node. Nodes below one that offers no shortcut do not use their jumps.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Jumps {
@@ -61,6 +82,10 @@ pub(crate) struct Jumps {
     pub(crate) entry: Stop,
     pub(crate) on_success: Stop,
     pub(crate) on_failure: Stop,
+    /// What the walk does when it comes to the node.
+    pub(crate) step: Step,
+    /// The first stop below the node, if the walk can go on to only one child. It is `NONE` if there is a choice.
+    pub(crate) inside: Stop,
     /// The highest stop from which, while this node is running, the walk would come here with nothing to do on the way.
     pub(crate) resumes_from: Stop,
     /// The root is its own parent.
@@ -71,8 +96,8 @@ pub(crate) struct Jumps {
     pub(crate) is_enclosed: bool,
 }
 
-/// Fills in each node's jumps.
-pub(crate) fn link_jumps<H: Host>(nodes: &mut [Node<H>]) {
+/// Fills in each node's jumps. Returns the tree's [tail], if it has one that begins at or after `group_end`.
+pub(crate) fn link_jumps<H: Host>(nodes: &mut [Node<H>], group_end: Option<usize>) -> Option<usize> {
     // For each node, whether neither it nor a node below it can be running.
     let mut is_instant = vec![false; nodes.len()];
     for node in (0..nodes.len()).rev() {
@@ -83,17 +108,26 @@ pub(crate) fn link_jumps<H: Host>(nodes: &mut [Node<H>]) {
         // A cursor stands for one path, so only one child may be able to run.
         let has_one_path = op.concurrency() != Concurrency::Concurrent
             || children().all(|child| is_instant[child] || nodes[child].end == end);
-        let is_stop = !matches!(op, Op::Passing(passing) if !matches!(passing, Passing::Sequence { .. }));
         nodes[node].jumps = Jumps {
-            entry: if is_stop { Stop::at(node) } else { nodes[node + 1].jumps.entry },
             on_success: Stop::after(node, true),
             on_failure: Stop::after(node, false),
             resumes_from: Stop::at(node),
-            is_open: op.shortcut() != Shortcut::None && has_one_path,
+            is_open: matches!(op.shortcut(), Shortcut::Direct | Shortcut::Revisit) && has_one_path,
             ..Jumps::default()
         };
     }
+    let tail = group_end.and_then(|first| tail::find(nodes, first));
+    for node in (0..nodes.len()).rev() {
+        let is_stop = match nodes[node].op {
+            // The tail can be a cursor.
+            _ if tail == Some(node) => true,
+            Op::Passing(passing) => matches!(passing, Passing::Sequence { .. }) && !is_instant[node],
+            _ => true,
+        };
+        nodes[node].jumps.entry = if is_stop { Stop::at(node) } else { nodes[node + 1].jumps.entry };
+    }
     for parent in 0..nodes.len() {
+        (nodes[parent].jumps.step, nodes[parent].jumps.inside) = (step(nodes, parent), inside(nodes, parent));
         for child in siblings(nodes, parent + 1, nodes[parent].end).collect::<Vec<usize>>() {
             let (Node { op, end, jumps: outer, .. }, next) = (&nodes[parent], nodes[child].end);
             let (Jumps { mut on_success, mut on_failure, .. }, own) = (*outer, nodes[child].jumps);
@@ -105,6 +139,9 @@ pub(crate) fn link_jumps<H: Host>(nodes: &mut [Node<H>]) {
                 {
                     *(if is_fallback { &mut on_failure } else { &mut on_success }) = nodes[next].jumps.entry;
                 }
+                Op::Control { .. } if matches!(outer.step, Step::Job { .. }) && next < *end => {
+                    (on_success, on_failure) = (outer.inside, outer.inside);
+                }
                 Op::Passing(Passing::Invert) => std::mem::swap(&mut on_success, &mut on_failure),
                 Op::Passing(Passing::Force { is_success: true }) => on_failure = on_success,
                 Op::Passing(Passing::Force { is_success: false }) => on_success = on_failure,
@@ -113,7 +150,7 @@ pub(crate) fn link_jumps<H: Host>(nodes: &mut [Node<H>]) {
             let is_enclosed = outer.is_enclosed || is_revisited;
             let goes_straight_on = match op {
                 Op::Passing(Passing::Reactive { .. }) => child == parent + 1,
-                Op::Control { control, .. } => !control.routes_while_running(),
+                Op::Control { control, .. } => matches!(control.gate(), Gate::Running | Gate::RunningOrFail),
                 _ => true,
             };
             let resumes_from = if goes_straight_on { outer.resumes_from } else { own.resumes_from };
@@ -121,4 +158,38 @@ pub(crate) fn link_jumps<H: Host>(nodes: &mut [Node<H>]) {
                 Jumps { on_success, on_failure, resumes_from, parent: parent as u32, is_enclosed, ..own };
         }
     }
+    tail
+}
+
+/// Chooses the step at `node`, whose own jumps and whose children's entries are known.
+fn step<H: Host>(nodes: &[Node<H>], node: usize) -> Step {
+    let Node { ref op, jumps, .. } = nodes[node];
+    let first_child = || nodes[node + 1].jumps.entry;
+    match op {
+        Op::Instant(leaf) => {
+            leaf.condition().map_or(Step::Instant, |when| Step::If { when, then: jumps.on_success })
+        }
+        Op::Passing(_) => Step::Resume { otherwise: first_child() },
+        Op::Control { control, column } if jumps.is_open => match control.gate() {
+            Gate::Route => Step::Route,
+            Gate::Running => Step::Resume { otherwise: Stop::at(node) },
+            Gate::RunningOrFail => Step::Resume { otherwise: jumps.on_failure },
+            Gate::Resting(seconds) => Step::Resting { column: *column as u32, seconds },
+            Gate::Job(seconds) => Step::Job { column: *column as u32, job: first_child(), seconds },
+            Gate::Holds(when) => Step::If { when, then: first_child() },
+        },
+        Op::Control { control, .. } if control.shortcut() == Shortcut::Refusal => Step::Route,
+        Op::Control { .. } | Op::Task { .. } => Step::Tick,
+    }
+}
+
+/// Where the walk goes on from `node` while that is running, unless this depends on which child runs.
+fn inside<H: Host>(nodes: &[Node<H>], node: usize) -> Stop {
+    let (op, mut children) = (&nodes[node].op, siblings(nodes, node + 1, nodes[node].end));
+    let child = match op {
+        Op::Passing(Passing::Reactive { .. }) => children.next(),
+        _ if op.concurrency() == Concurrency::Concurrent || children.clone().count() == 1 => children.last(),
+        _ => None,
+    };
+    child.map_or(Stop::NONE, |child| nodes[child].jumps.entry)
 }

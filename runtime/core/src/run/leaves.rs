@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 
 use super::contexts::Contexts;
 use super::{Op, Outcome};
-use crate::storage::{Column, Rows, Serde, StateType};
+use crate::storage::{Column, Row, Rows, Serde, StateType};
 use crate::{Action, Condition, Context, Host, Input, Status, Task};
 
 impl<H: Host> Op<H> {
@@ -60,7 +60,7 @@ pub(crate) trait RunInstant<H: Host>: Send + Sync {
     /// Ticks `rows`, and returns the rows that succeed.
     fn tick(&self, contexts: &mut Contexts<H>, rows: Rows) -> Rows;
 
-    fn tick_one(&self, cx: &mut Context<H>) -> bool;
+    fn tick_one(&self, contexts: &mut Contexts<H>, row: Row) -> bool;
 
     /// Returns the leaf's condition, if the leaf does nothing but read it.
     fn condition(&self) -> Option<Input<bool>> {
@@ -73,8 +73,8 @@ impl<H: Host, F: Fn(&mut Context<H>) -> bool + Send + Sync> RunInstant<H> for F 
         contexts.keep(rows, |cx| self(cx))
     }
 
-    fn tick_one(&self, cx: &mut Context<H>) -> bool {
-        cx.guard(|cx| self(cx)).unwrap_or(false)
+    fn tick_one(&self, contexts: &mut Contexts<H>, row: Row) -> bool {
+        contexts.context(row).guard(|cx| self(cx)).unwrap_or(false)
     }
 }
 
@@ -85,8 +85,8 @@ impl<H: Host> RunInstant<H> for Holds {
         contexts.holding(self.0, rows)
     }
 
-    fn tick_one(&self, cx: &mut Context<H>) -> bool {
-        cx.guard(|cx| cx.read(self.0)).unwrap_or(false)
+    fn tick_one(&self, contexts: &mut Contexts<H>, row: Row) -> bool {
+        self.tick(contexts, Rows::only(row)).has(row)
     }
 
     fn condition(&self) -> Option<Input<bool>> {
@@ -110,8 +110,9 @@ where
         done | contexts.keep(rows - done, |cx| (self.alone)(&self.leaf, cx))
     }
 
-    fn tick_one(&self, cx: &mut Context<H>) -> bool {
-        cx.guard(|cx| (self.alone)(&self.leaf, cx)).unwrap_or(false)
+    fn tick_one(&self, contexts: &mut Contexts<H>, row: Row) -> bool {
+        (self.together)(&self.leaf, contexts, Rows::only(row))
+            || contexts.context(row).guard(|cx| (self.alone)(&self.leaf, cx)).unwrap_or(false)
     }
 }
 
@@ -122,7 +123,13 @@ pub(crate) trait RunTask<H: Host>: Send + Sync {
     /// that the walk halts it.
     fn tick(&self, column: &mut Column, contexts: &mut Contexts<H>, rows: Rows, starting: Rows) -> Outcome;
 
-    fn tick_one(&self, column: &mut Column, cx: &mut Context<H>, is_starting: bool) -> Status;
+    fn tick_one(
+        &self,
+        column: &mut Column,
+        contexts: &mut Contexts<H>,
+        row: Row,
+        is_starting: bool,
+    ) -> Status;
 
     fn halt(&self, column: &mut Column, contexts: &mut Contexts<H>, rows: Rows);
 }
@@ -162,9 +169,15 @@ where
         outcome
     }
 
-    fn tick_one(&self, column: &mut Column, cx: &mut Context<H>, is_starting: bool) -> Status {
+    fn tick_one(
+        &self,
+        column: &mut Column,
+        contexts: &mut Contexts<H>,
+        row: Row,
+        is_starting: bool,
+    ) -> Status {
         let mut column = column.typed::<Serde<S>>();
-        let row = cx.row;
+        let cx = &mut contexts.context(row);
         let state = &mut column.states[row.index()].0;
         if is_starting || column.lost.has(row) {
             *column.lost -= Rows::only(row);

@@ -1,13 +1,13 @@
 //! What the agents of one page remember of one program.
 
-use std::hint::black_box;
+use sortie_language::columns::{ValueColumn, prefetch};
 
 use super::cursors::Cursors;
 use super::{Concurrency, Flag, Op, Passing, Program, RareFlags, Reloading};
 use crate::Host;
 use crate::storage::{Column, Row, Rows, Vars};
 
-/// The most prefetches of each kind before a walk. The limit exists because a walk visits little of a large tree.
+/// The most columns of each kind that are prefetched. The limit exists because a walk visits little of a large tree.
 const MOST_PREFETCHES: usize = 32;
 
 /// The only validation error that a game update can cause in a valid save, by making a composite no longer
@@ -75,12 +75,19 @@ impl Memory {
             | program.layout.remembers[node]
     }
 
-    /// Prefetches what a walk will read. When a crowd is too large for the caches, these loads overlap, whereas in
-    /// the walk each would wait for the one before. The strides are at most a 64-byte cache line.
-    #[inline]
-    pub(super) fn prefetch(&self) {
-        self.running.iter().step_by(8).take(MOST_PREFETCHES).for_each(|&running| _ = black_box(running));
-        self.columns.iter().step_by(2).take(MOST_PREFETCHES).for_each(|column| _ = black_box(column.lost));
+    /// Starts to load the flags, and the lists that lead to the columns.
+    pub(crate) fn prefetch_lists(&self) {
+        prefetch(&*self.running);
+        self.flags.prefetch();
+        prefetch(&*self.columns);
+        prefetch(&*self.vars.values);
+    }
+
+    /// Starts to load the cursors, the states and the vars.
+    pub(crate) fn prefetch_columns(&self) {
+        prefetch(&*self.cursors.stops);
+        self.columns.iter().take(MOST_PREFETCHES).for_each(Column::prefetch);
+        self.vars.values.iter().take(MOST_PREFETCHES).for_each(ValueColumn::prefetch);
     }
 
     /// Checks the invariants of the flags of `rows`, between walks.

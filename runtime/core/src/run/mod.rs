@@ -20,10 +20,11 @@ mod page;
 mod pending;
 mod program;
 mod rare_flags;
+mod tail;
 mod walk;
 
 pub(crate) use contexts::{Contexts, TickInput};
-pub(crate) use control::{Concurrency, Control, EventRole, Reloading, Route, Shortcut, Visit};
+pub(crate) use control::{Concurrency, Control, EventRole, Gate, Reloading, Route, Shortcut, Visit};
 pub(crate) use events::Listeners;
 pub(crate) use frozen::FrozenPage;
 pub(crate) use jumps::{Jumps, link_jumps};

@@ -120,7 +120,6 @@ impl<H: Host> Page<H> {
         self.memory.drop_cursors(&self.program, rows);
         self.data.item_budget.begin_tick(rows);
         if rows == Rows::ALL {
-            self.memory.prefetch();
             self.data.clocks.iter_mut().for_each(|clock| *clock += input.dt);
         } else {
             rows.into_iter().for_each(|row| self.data.clocks[row.index()] += input.dt);
@@ -203,14 +202,21 @@ impl<H: Host> Page<H> {
             && self.pending_halts.iter().all(|pending| !pending.rows.has(row))
     }
 
-    /// The lone walk: ticks a row that has a cursor, as [`run`](Self::run) would with no log.
+    /// The lone walk: ticks a row that has a cursor, as [`run`](Self::run) would with no log. If it
+    /// `may_leave_tail` and returns `None`, [`tick_tail`](Self::tick_tail) must finish the tick.
     #[inline(always)]
-    pub(crate) fn tick_alone(&mut self, row: Row, input: TickInput<H>) -> Status {
+    pub(crate) fn tick_alone(
+        &mut self,
+        row: Row,
+        input: TickInput<H>,
+        may_leave_tail: bool,
+    ) -> Option<Status> {
         let Self { program, memory, data, .. } = self;
         debug_assert!(memory.cursors.rows.has(row), "a row without a cursor is ticked alone");
         data.clocks[row.index()] += input.dt;
         data.item_budget.begin_tick(Rows::only(row));
-        let cursor = memory.cursors.stops[row.index()];
+        let (cursor, tail) =
+            (memory.cursors.stops[row.index()], program.layout.tail.filter(|_| may_leave_tail));
         let (status, cursor) = with_shared_vars(
             program,
             memory,
@@ -218,7 +224,7 @@ impl<H: Host> Page<H> {
             input,
             Rows::only(row),
             #[inline(always)]
-            |memory, data, input| Walk::new(program, memory, data, input, None).tick_alone(row, cursor),
+            |memory, data, input| Walk::new(program, memory, data, input, None).tick_alone(row, cursor, tail),
         );
         memory.cursors.stops[row.index()] = cursor;
         status

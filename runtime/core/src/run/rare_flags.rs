@@ -1,5 +1,7 @@
 //! The flags of nodes that most pages never set. They are kept apart from the running flags, which every walk reads.
 
+use sortie_language::columns::prefetch;
+
 use crate::storage::{Row, Rows};
 
 #[derive(Clone, Copy)]
@@ -49,6 +51,10 @@ impl RareFlags {
         let taken = flags[flag as usize] & rows;
         flags[flag as usize] -= rows;
         taken
+    }
+
+    pub(super) fn prefetch(&self) {
+        prefetch(self.0.as_slice());
     }
 
     pub(super) fn erase(&mut self, rows: Rows) {

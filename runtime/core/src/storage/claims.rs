@@ -84,19 +84,29 @@ impl Claims {
     pub(crate) fn other_holders(&self, agent: AgentId, key: ClaimKey) -> u32 {
         match self.holders(key) {
             0 => 0,
-            all => all - u32::from(self.held.get(&agent).is_some_and(|held| held.contains(&key))),
+            all => all - u32::from(self.holds(agent, &key)),
         }
     }
 
-    /// Claims `key` for `agent`. Returns false if other agents hold all its `slots`. An agent's claims on one key
+    /// Whether `agent` can claim `key`: other agents do not hold all its `slots`, or the agent has one already.
+    #[inline]
+    pub(crate) fn admits(&self, agent: AgentId, key: &ClaimKey, slots: u32) -> bool {
+        self.holders.get(key).copied().unwrap_or(0) < slots || self.holds(agent, key)
+    }
+
+    #[inline]
+    fn holds(&self, agent: AgentId, key: &ClaimKey) -> bool {
+        self.held.get(&agent).is_some_and(|held| held.contains(key))
+    }
+
+    /// Claims `key` for `agent`, and returns true, if the key [admits](Self::admits) it. An agent's claims on one key
     /// share a slot.
     pub(crate) fn take(&mut self, agent: AgentId, key: ClaimKey, slots: u32) -> bool {
-        let has_room = self.holders(key) < slots;
+        if !self.admits(agent, &key, slots) {
+            return false;
+        }
         let held = self.held.entry(agent).or_default();
         if !held.contains(&key) {
-            if !has_room {
-                return false;
-            }
             *self.holders.entry(key).or_default() += 1;
         }
         held.push(key);

@@ -1,28 +1,73 @@
 //! A node's state for each row of a page. Reloads and snapshots handle all state through here.
 
 use std::any::{Any, TypeId};
+use std::ops::{Deref, DerefMut};
+
+use sortie_language::columns::prefetch;
 
 use super::state::exact_clone;
-use super::{PAGE_ROWS, Row, Rows, SaveError, Saved, State};
+use super::{PAGE_ROWS, Row, Rows, SaveError, Saved, State, Timer};
 
 /// A type of [`State`].
 #[derive(Clone, Copy)]
 pub(crate) struct StateType {
     pub(crate) id: TypeId,
-    new_states: fn() -> Box<dyn AnyStates>,
+    new_states: fn() -> BoxedStates,
 }
 
 impl StateType {
     /// `None` for `()`, which needs no column.
     pub(crate) fn of<S: State>() -> Option<Self> {
-        let new_states = || boxed((0..PAGE_ROWS).map(|_| S::default()).collect());
+        let new_states = || BoxedStates::new((0..PAGE_ROWS).map(|_| S::default()).collect());
         (TypeId::of::<S>() != TypeId::of::<()>()).then_some(Self { id: TypeId::of::<S>(), new_states })
     }
 }
 
-/// A page's states are built on the heap, as 64 large ones would overflow a small stack.
-fn boxed<S: State>(states: Box<[S]>) -> Box<dyn AnyStates> {
-    Box::<[S; PAGE_ROWS]>::try_from(states).ok().expect("there is a state for each row")
+/// The states of a column. Most visits read a timer, so timers are found without the virtual call of a downcast.
+enum BoxedStates {
+    Timers(Box<[Timer; PAGE_ROWS]>),
+    Other(Box<dyn AnyStates>),
+}
+
+impl BoxedStates {
+    /// A page's states are built on the heap, as 64 large ones would overflow a small stack.
+    fn new<S: State>(states: Box<[S]>) -> Self {
+        let states = Box::<[S; PAGE_ROWS]>::try_from(states).ok().expect("there is a state for each row");
+        if TypeId::of::<S>() == TypeId::of::<Timer>() {
+            Self::Timers((states as Box<dyn Any>).downcast().expect("the types are the same"))
+        } else {
+            Self::Other(states)
+        }
+    }
+
+    #[inline(always)]
+    fn typed<S: State>(&mut self) -> Option<&mut [S; PAGE_ROWS]> {
+        match (self, TypeId::of::<S>() == TypeId::of::<Timer>()) {
+            (Self::Timers(timers), true) => (&mut **timers as &mut dyn Any).downcast_mut(),
+            (Self::Other(states), false) => (&mut **states as &mut dyn Any).downcast_mut(),
+            _ => None,
+        }
+    }
+}
+
+impl Deref for BoxedStates {
+    type Target = dyn AnyStates;
+
+    fn deref(&self) -> &Self::Target {
+        match self {
+            Self::Timers(timers) => &**timers,
+            Self::Other(states) => &**states,
+        }
+    }
+}
+
+impl DerefMut for BoxedStates {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        match self {
+            Self::Timers(timers) => &mut **timers,
+            Self::Other(states) => &mut **states,
+        }
+    }
 }
 
 /// One state for each row, with the type erased. Cloning marks rows whose state is [`Unsaved`](crate::Unsaved) as
@@ -31,7 +76,7 @@ pub(crate) struct Column {
     /// Rows whose state a snapshot did not keep. A running node starts again in these rows, and gets no halt before
     /// that.
     pub(crate) lost: Rows,
-    states: Box<dyn AnyStates>,
+    states: BoxedStates,
 }
 
 impl Clone for Column {
@@ -62,13 +107,23 @@ impl Column {
         Self { lost: Rows::NONE, states: (of.new_states)() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn typed<S: State>(&mut self) -> States<'_, S> {
-        let states = (&mut *self.states as &mut dyn Any).downcast_mut();
+        let states = if size_of::<S>() == 0 && !std::mem::needs_drop::<S>() {
+            // States that hold nothing need not be found. This box allocates nothing.
+            Some(Box::leak(Box::new(std::array::from_fn(|_| S::default()))))
+        } else {
+            self.states.typed()
+        };
         States {
             lost: &mut self.lost,
             states: states.expect("the compiler gives a node a column of its state's type"),
         }
+    }
+
+    #[inline]
+    pub(crate) fn prefetch(&self) {
+        prefetch(&*self.states);
     }
 
     /// The state of `row`, if it is an `S`.
@@ -77,8 +132,7 @@ impl Column {
     }
 
     pub(crate) fn get_mut<S: State>(&mut self, row: Row) -> Option<&mut S> {
-        let states = (&mut *self.states as &mut dyn Any).downcast_mut::<[S; PAGE_ROWS]>()?;
-        Some(&mut states[row.index()])
+        Some(&mut self.states.typed()?[row.index()])
     }
 
     /// Moves the states of `rows` from `other`. If `other` has another type, they are converted by saving and
@@ -122,7 +176,7 @@ trait AnyStates: Any + Send {
     fn swap_row(&mut self, row: Row, other: &mut dyn AnyStates, from: Row);
 
     /// Returns a clone, and the rows whose state could not be cloned.
-    fn copy(&self) -> (Box<dyn AnyStates>, Rows);
+    fn copy(&self) -> (BoxedStates, Rows);
 
     fn save(&self, row: Row) -> Result<Saved, SaveError>;
 
@@ -142,7 +196,7 @@ impl<S: State> AnyStates for [S; PAGE_ROWS] {
         std::mem::swap(&mut self[row.index()], &mut other[from.index()]);
     }
 
-    fn copy(&self) -> (Box<dyn AnyStates>, Rows) {
+    fn copy(&self) -> (BoxedStates, Rows) {
         let mut unsaved = Rows::NONE;
         let states = exact_clone(|| self.as_slice().into()).unwrap_or_else(|| {
             let rows = Rows::ALL.into_iter().map(|row| {
@@ -152,7 +206,7 @@ impl<S: State> AnyStates for [S; PAGE_ROWS] {
             });
             rows.collect()
         });
-        (boxed(states), unsaved)
+        (BoxedStates::new(states), unsaved)
     }
 
     fn save(&self, row: Row) -> Result<Saved, SaveError> {

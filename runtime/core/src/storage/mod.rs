@@ -14,6 +14,7 @@ mod shared_vars;
 mod state;
 mod stream;
 mod ties;
+mod timer;
 mod vars;
 
 pub(crate) use agent_data::{AgentData, Audience, Carried, DEFAULT_WORK_LIMIT, FrozenData, RaisedFault};
@@ -32,4 +33,5 @@ pub use state::Unsaved;
 pub(crate) use state::{BuiltInState, OldState, Saved, Serde, State};
 pub(crate) use stream::{Generator, Stream};
 pub(crate) use ties::Ties;
+pub(crate) use timer::Timer;
 pub(crate) use vars::{VarId, VarInfo, VarKey, VarLayout, Vars};

@@ -6,9 +6,12 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 use sortie_language::check::Contents;
 
-use super::vars::{contents_of, list_of};
+use super::vars::{contents_of, list_of, name_hash};
 use super::{GroupSlot, Groups, List, Row, Rows, VarInfo, VarKey, VarLayout, Vars};
 use crate::Value;
+
+/// In a group with up to this many vars, a tick finds each by a scan, and in a larger one by a search by name.
+const MOST_SCANNED: usize = 16;
 
 #[derive(Clone)]
 enum SharedValue {
@@ -25,10 +28,23 @@ impl From<&Contents> for SharedValue {
     }
 }
 
+#[derive(Clone)]
+struct SharedVar {
+    key: VarKey,
+    name_hash: u64,
+    value: SharedValue,
+}
+
+impl SharedVar {
+    fn new(key: VarKey, contents: &Contents) -> Self {
+        Self { name_hash: name_hash(&key.0), key, value: contents.into() }
+    }
+}
+
 /// A group's shared vars, sorted by key. The first few are inline, as every tick reads them.
 #[derive(Clone, Default)]
 pub(crate) struct SharedVars {
-    all: SmallVec<[(VarKey, SharedValue); 2]>,
+    all: SmallVec<[SharedVar; 2]>,
     /// The names of those that the game has set. A reload keeps their values.
     pub(crate) given: BTreeSet<Arc<str>>,
 }
@@ -42,26 +58,27 @@ impl SharedVars {
     /// Returns the group's value of `var`, adding it with its initial value if needed.
     #[inline(always)]
     fn value_mut(&mut self, var: &VarInfo) -> &mut SharedValue {
-        // Usually the group has few vars and shares their names' allocations with the program, so try pointers first.
-        let is_it = |(key, _): &(VarKey, SharedValue)| Arc::ptr_eq(&key.0, &var.key.0) && key.1 == var.key.1;
-        let index = self.all.iter().take(4).position(is_it).unwrap_or_else(|| self.find_or_add(var));
-        &mut self.all[index].1
+        // A group has few names, so their 64-bit hashes are as good as the names.
+        let is_it = |own: &SharedVar| own.name_hash == var.name_hash && own.key.1 == var.key.1;
+        let scanned = if self.all.len() <= MOST_SCANNED { self.all.iter().position(is_it) } else { None };
+        let index = scanned.unwrap_or_else(|| self.find_or_add(var));
+        &mut self.all[index].value
     }
 
     #[cold]
     fn find_or_add(&mut self, var: &VarInfo) -> usize {
         self.find(&var.key).unwrap_or_else(|index| {
-            self.all.insert(index, (var.key.clone(), (&var.initial).into()));
+            self.all.insert(index, SharedVar::new(var.key.clone(), &var.initial));
             index
         })
     }
 
     fn find(&self, key: &VarKey) -> Result<usize, usize> {
-        self.all.binary_search_by(|(own, _)| own.cmp(key))
+        self.all.binary_search_by(|own| own.key.cmp(key))
     }
 
     pub(crate) fn get(&self, key: &VarKey) -> Option<Contents> {
-        Some(match &self.all[self.find(key).ok()?].1 {
+        Some(match &self.all[self.find(key).ok()?].value {
             SharedValue::Value(value) => Contents::Value(*value),
             SharedValue::List(list) => contents_of(key.1, list),
         })
@@ -69,7 +86,7 @@ impl SharedVars {
 
     /// Returns a list without copying its items.
     pub(crate) fn list(&self, key: &VarKey) -> Option<&List> {
-        match &self.all[self.find(key).ok()?].1 {
+        match &self.all[self.find(key).ok()?].value {
             SharedValue::List(list) => Some(list),
             SharedValue::Value(_) => None,
         }
@@ -78,13 +95,13 @@ impl SharedVars {
     pub(crate) fn set(&mut self, name: &Arc<str>, contents: &Contents) {
         let key = (Arc::clone(name), contents.var_type());
         match self.find(&key) {
-            Ok(index) => self.all[index].1 = contents.into(),
-            Err(index) => self.all.insert(index, (key, contents.into())),
+            Ok(index) => self.all[index].value = contents.into(),
+            Err(index) => self.all.insert(index, SharedVar::new(key, contents)),
         }
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = (&VarKey, Contents)> {
-        self.all.iter().filter_map(|(key, _)| Some((key, self.get(key)?)))
+        self.all.iter().filter_map(|var| Some((&var.key, self.get(&var.key)?)))
     }
 }
 

@@ -20,6 +20,8 @@ pub(crate) enum VarId {
 
 pub(crate) struct VarInfo {
     pub(crate) key: VarKey,
+    /// The [hash](name_hash) of its name.
+    pub(super) name_hash: u64,
     pub(crate) initial: Contents,
     pub(crate) words: Option<Words>,
     /// Whether any node of the program can write the var.
@@ -111,7 +113,14 @@ impl VarLayout {
             self.value_columns.len() - 1
         };
         let key = (name.into(), initial.var_type());
-        all.push(VarInfo { key, initial: initial.clone(), words, is_written: false, column });
+        all.push(VarInfo {
+            key,
+            name_hash: name_hash(name),
+            initial: initial.clone(),
+            words,
+            is_written: false,
+            column,
+        });
         id
     }
 
@@ -216,6 +225,11 @@ impl Vars {
             Contents::List { items, .. } => self.lists[var.column][row] = list_of(items),
         }
     }
+}
+
+/// A hash by which a tick finds a shared var in a group, without comparing names.
+pub(super) fn name_hash(name: &str) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(name.as_bytes())
 }
 
 pub(super) fn list_of(items: &[Value]) -> List {

@@ -1,7 +1,8 @@
 use proptest::prelude::*;
+use proptest::sample::select;
 use sortie::{AgentId, Engine};
 
-use crate::random_trees::{folder, inputs, leaves, shape};
+use crate::random_trees::{Shape, folder, inputs, leaves, shape};
 use crate::support::{Diary, Game, engine, seeded};
 
 type Tick = fn(&mut Engine<Game>, Vec<(AgentId, &mut Diary)>, &str);
@@ -59,6 +60,64 @@ proptest! {
     }
 }
 
+/// A tree whose first branches use the group, and whose last branch does not.
+fn tree_with_tail() -> impl Strategy<Value = Shape> {
+    let roots = &[
+        "ReactiveFallback([",
+        "ReactiveFallback([",
+        "ReactiveSequence([",
+        "Sequence([",
+        "Fallback([",
+        "Service(every: 2, children: [",
+        r#"Switch(on: Expr("a ? 0 : 1"), children: ["#,
+    ][..];
+    let turns = &[
+        r#"Set(var: Var("pot"), to: Expr("(pot + n) % 7"))"#,
+        r#"Claim(key: "door", slots: 3, child: Job(id: "door", ticks: 2))"#,
+        r#"Sequence([Set(var: Var("pot"), to: Expr("(pot + 1) % 50")), If("pot == 1"), Send(event: "ping", value: 2, to: Mates)])"#,
+        r#"Sequence([Set(var: Var("pot"), to: Expr("(pot + 1) % 50")), If("pot == 1"), Become(tree: "sub")])"#,
+    ][..];
+    let ends = &[r#"Say(text: "end")"#, r#"Sequence([Chance, Chance, Become(tree: "main")])"#][..];
+    (select(roots), select(turns), any::<bool>(), [shape(), shape()], select(ends)).prop_map(
+        |(root, turn, has_more, [more, tail], end)| {
+            let head = [Shape::leaf(turn)].into_iter().chain(has_more.then_some(more)).collect();
+            let tail = Shape::composite("Sequence([", vec![tail.without_group(), Shape::leaf(end)]);
+            let head =
+                Shape::composite(if root.contains("Sequence") { "Fallback([" } else { "Sequence([" }, head);
+            Shape::composite(root, vec![head, tail])
+        },
+    )
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn common_group_ticks_its_tails_later_to_the_same_effect(mut trees in [tree_with_tail(), tree_with_tail()], later in tree_with_tail(), inputs in inputs(14), stride in 1..70_usize) {
+        let before = folder(&trees, "");
+        trees[0] = later;
+        let results = WAYS.iter().map(|tick| {
+            let mut engine = Engine::new(leaves());
+            _ = engine.load(&before);
+            let ids: Vec<AgentId> = (0..71).map(|index| engine.spawn(if index % 20 == 0 { "sub" } else { "main" }).unwrap()).collect();
+            let mut steps = Vec::new();
+            for (step, on) in inputs.iter().enumerate() {
+                crate::properties::ping(&mut engine, on);
+                // The last five are passed for a second time.
+                let mut diaries = vec![Diary::new(); ids.len() + 5];
+                tick(&mut engine, (0..).map(|nth| ids[nth * stride % 71]).zip(&mut diaries).collect(), on);
+                steps.push((diaries, engine.take_commands().collect::<Vec<_>>(), engine.snapshot()));
+                if step == 8 {
+                    _ = engine.load(&folder(&trees, ""));
+                }
+            }
+            steps
+        });
+        let results: Vec<_> = results.collect();
+        prop_assert!(results.iter().all(|result| *result == results[0]));
+    }
+}
+
 #[test]
 fn commands_come_out_in_agent_order_across_trees_and_switches() {
     for tick in WAYS {
@@ -76,6 +135,29 @@ fn commands_come_out_in_agent_order_across_trees_and_switches() {
         );
         assert!(ids.iter().all(|&id| engine.tree(id).unwrap().tree() == "b"));
     }
+}
+
+#[test]
+fn duplicate_that_changes_its_tree_sends_in_its_turn() {
+    let heard = WAYS.iter().map(|tick| {
+        let listen = r#"ReactiveFallback([On(event: "bell", child: Say(text: "heard")), Sequence([Job])])"#;
+        let files = [
+            ("listen", format!(r#"Tree(shared: {{"pot": 0}}, root: {listen})"#)),
+            ("first", r#"Tree(shared: {"pot": 0}, root: Sequence([Add(var: Var("pot"), amount: 1), Become(tree: "ring")]))"#.into()),
+            ("ring", r#"Tree(root: Send(event: "bell", to: Expr("nth(1)")))"#.into()),
+        ];
+        let mut engine = Engine::new(leaves());
+        _ = engine.load(&files.iter().fold(sortie::Sources::new(), |all, (name, text)| all.with(*name, text)));
+        let [listener, ringer] = ["listen", "first"].map(|tree| engine.spawn(tree).unwrap());
+        engine.set_entity(listener, sortie::EntityId(1)).unwrap();
+        engine.set_group(ringer, sortie::GroupId::new(7)).unwrap();
+        [&[listener, ringer, ringer][..], &[listener]].map(|ids| {
+            let mut diaries = vec![Diary::new(); ids.len()];
+            tick(&mut engine, ids.iter().copied().zip(&mut diaries).collect(), "");
+            diaries[0].join(", ")
+        })
+    });
+    heard.for_each(|heard| assert_eq!(heard, ["start job, job 1", "say heard, halt job"]));
 }
 
 #[test]

@@ -279,7 +279,11 @@ proptest! {
         let ids = [TreeCall::new("main"), TreeCall::new("main").with("p", 3), TreeCall::new("sub")].map(|call| unbroken.spawn(call).unwrap());
         let play = |engine: &mut Engine<Game>, inputs: &[&str]| {
             let mut diary = Diary::new();
-            inputs.iter().for_each(|on| ids.iter().for_each(|&id| _ = engine.tick(id, &mut diary, on, 1.0)));
+            for on in inputs {
+                ids.iter().for_each(|&id| _ = engine.tick(id, &mut diary, on, 1.0));
+                // A waiting command keeps its claim, and a snapshot holds no commands.
+                engine.take_commands().for_each(drop);
+            }
             (diary, ids.map(|id| (engine.vars(id), engine.lists(id))))
         };
         play(&mut unbroken, &inputs[..6]);

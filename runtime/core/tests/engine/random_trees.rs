@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use sortie::{EntityId, Leaves, Sources};
 
-use crate::support::{Game, Job, Say};
+use crate::support::{Become, Game, Job, Say};
 use crate::whim::{Moody, Try, Whim};
 
 /// All that the random trees use. The facts `a`, `b` and `c` hold while their letter is on.
@@ -15,6 +15,7 @@ pub(crate) fn leaves() -> Leaves<Game> {
 pub(crate) fn leaves_but_job() -> Leaves<Game> {
     let leaves = Leaves::<Game>::new()
         .action::<Say>()
+        .action::<Become>()
         .composite::<Whim<false>>()
         .composite::<Whim<true>>()
         .decorator::<Moody>()
@@ -33,6 +34,23 @@ pub(crate) fn leaves_but_job() -> Leaves<Game> {
 pub(crate) struct Shape(String, Vec<Shape>, &'static str);
 
 impl Shape {
+    /// A node such as `Sequence([`, with these children.
+    pub(crate) fn composite(open: &str, children: Vec<Shape>) -> Self {
+        Self(open.to_owned(), children, "])")
+    }
+
+    pub(crate) fn leaf(text: &str) -> Self {
+        Self(text.to_owned(), Vec::new(), "")
+    }
+
+    /// Takes out all that uses the agent's group.
+    pub(crate) fn without_group(mut self) -> Self {
+        if ["pot", "Claim", "claims", "Send", "SUB"].iter().any(|word| self.0.contains(word)) {
+            self.0 = if self.1.is_empty() { "Job(ticks: 2)" } else { "ForceSuccess(" }.to_owned();
+        }
+        Self(self.0, self.1.into_iter().map(Self::without_group).collect(), self.2)
+    }
+
     fn text(&self, gap: &str) -> String {
         let children: Vec<String> = self
             .1
@@ -96,6 +114,8 @@ fn leaf() -> impl Strategy<Value = String> {
             "Wait(seconds: 1.5)",
             r#"Add(var: Var("n"), amount: 1)"#,
             r#"Compare(left: Var("n"), op: Less, right: 3)"#,
+            r#"If("!a && n < 3")"#,
+            r#"If("n > 2 || b || xs[n] > 1")"#,
             "SUB",
             "SUB",
         ][..]).prop_map(str::to_owned),
@@ -139,6 +159,8 @@ pub(crate) fn shape() -> impl Strategy<Value = Shape> {
         "Best([",
         "Best(every: 2, children: [",
         "Service(every: 1, up_to: 3, children: [",
+        "Service(every: 2, children: [",
+        r#"Switch(on: Var("n"), children: ["#,
     ][..];
     let decorators = &[
         "Invert(",
@@ -157,6 +179,8 @@ pub(crate) fn shape() -> impl Strategy<Value = Shape> {
         r#"On(event: "ping", into: Var("n"), child: "#,
         r#"On(event: "ping", within: 3, restart: false, child: "#,
         r#"Claim(key: Expr("n % 2"), slots: 2, child: "#,
+        r#"Claim(key: "door", slots: 3, child: "#,
+        r#"Claim(key: Var("n"), child: "#,
         r#"Claim(key: "all", slots: 20, among: Everyone, child: "#,
         r#"ForEach(list: [1, 2, 3], item: Var("n"), resume: true, child: "#,
         r#"ForEach(list: Var("xs"), item: Var("n"), child: "#,
@@ -169,9 +193,9 @@ pub(crate) fn shape() -> impl Strategy<Value = Shape> {
         "Moody(",
         r#"Weighted(weight: Var("n"), child: "#,
     ][..];
-    leaf().prop_map(|text| Shape(text, Vec::new(), "")).prop_recursive(5, 60, 3, move |inner| {
+    leaf().prop_map(|text| Shape::leaf(&text)).prop_recursive(5, 60, 3, move |inner| {
         prop_oneof![
-            2 => (select(composites), prop::collection::vec(inner.clone(), 2..5)).prop_map(|(open, children)| Shape(open.into(), children, "])")),
+            2 => (select(composites), prop::collection::vec(inner.clone(), 2..5)).prop_map(|(open, children)| Shape::composite(open, children)),
             1 => (select(decorators), inner).prop_map(|(open, child)| Shape(open.into(), vec![child], if open.starts_with("Finally") { r#"), Say(text: "fin")]) "# } else { ")" })),
         ]
     })

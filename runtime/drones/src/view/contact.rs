@@ -77,7 +77,7 @@ pub struct Contact {
     pub disabled: bool,
     /// Whether the body has a pilot, and so can be expected to do half of a dodge.
     pub piloted: bool,
-    /// Which body this is.
+    /// The game's id for the body.
     pub id: BodyId,
     /// The name of the body's class, for target weights.
     pub class: Symbol,

@@ -2,11 +2,13 @@
 //! them at once.
 
 mod items;
+mod prefetch;
 mod rows;
 mod slices;
 mod values;
 
 pub use items::{ItemBuffer, Items, ListBuffer};
+pub use prefetch::prefetch;
 pub use rows::{PAGE_ROWS, Row, Rows, RowsIter};
 pub(crate) use slices::Plain;
 pub use slices::{ValueSlice, ValueSliceMut};

@@ -1,6 +1,6 @@
 //! A column: one var's value in each row of a page.
 
-use super::{Row, Rows, ValueSlice};
+use super::{Row, Rows, ValueSlice, prefetch};
 use crate::expression::equal;
 use crate::{Symbol, Value, ValueType};
 
@@ -195,6 +195,18 @@ impl ValueColumn {
         }
     }
 
+    /// Starts to load the column into the cache.
+    #[inline]
+    pub fn prefetch(&self) {
+        match self {
+            Self::Bool(all) => prefetch(all.as_slice()),
+            Self::Number(all) => prefetch(all.as_slice()),
+            Self::Vector(all) => prefetch(all.as_slice()),
+            Self::Symbol(all) => prefetch(all.0.as_slice()),
+            Self::Entity(all) => prefetch(all.ids.as_slice()),
+        }
+    }
+
     /// Borrows the values of all rows, if the column holds bools, numbers or vectors.
     #[inline(always)]
     pub fn as_slice(&self) -> Option<ValueSlice<'_>> {
@@ -206,11 +218,12 @@ impl ValueColumn {
         }
     }
 
-    /// Returns whether the value in `row` is [`equal`] to `value`.
-    #[inline]
-    pub fn is_equal_to(&self, value: &Value, row: Row) -> bool {
-        match (self, value) {
-            (Self::Symbol(all), Value::Symbol(word)) => all.in_row(row).is(word),
+    /// Returns a test of whether a value is [`equal`] to the one in `row`.
+    #[inline(always)]
+    pub fn equality_in(&self, row: Row) -> impl Fn(&Value) -> bool {
+        let own = if let Self::Symbol(all) = self { Some(all.in_row(row)) } else { None };
+        move |value| match (own, value) {
+            (Some(own), Value::Symbol(word)) => own.is(word),
             _ => self.equal_to(*value, Rows::only(row)).has(row),
         }
     }

@@ -15,7 +15,7 @@ use super::functions::{distance, length, normalize};
 use super::operators::{Arithmetic, Comparison, remainder};
 use super::{Argument, ColumnInputs, Inputs, MOST_ARGS};
 use crate::columns::{Numbers, PAGE_ROWS, Plain, Row, Rows};
-use crate::{EntityId, Symbol, Value};
+use crate::{EntityId, Symbol};
 
 /// An [`Argument`] whose type is known.
 #[derive(Clone, Copy)]
@@ -256,16 +256,6 @@ impl BoolOperation {
     fn holding(&self, inputs: &impl ColumnInputs, rows: Rows) -> Option<Rows> {
         let if_equal = |equal: Rows, is_wanted: bool| if is_wanted { equal } else { rows - equal };
         Some(match self {
-            Self::VarAgainst(slot, comparison, bound) => {
-                comparison.holding(Operand::of(inputs.var(*slot))?, Operand::Constant(*bound), rows)
-            }
-            Self::FactAgainst(index, comparison, bound) => {
-                compared(&TypedNode::Fact(*index), *comparison, &TypedNode::Constant(*bound), inputs, rows)
-            }
-            Self::VarIsNoEntity(slot, is_wanted) => {
-                let Argument::Var(column) = inputs.var(*slot) else { return None };
-                if_equal(column.equal_to(Value::Entity(None), rows), *is_wanted)
-            }
             Self::Numbers(a, comparison, b) => compared(a, *comparison, b, inputs, rows),
             Self::Symbols(sides, is_wanted) => if_equal(equal(sides, inputs, rows), *is_wanted),
             Self::Entities(sides, is_wanted) => if_equal(equal(sides, inputs, rows), *is_wanted),

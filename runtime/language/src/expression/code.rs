@@ -12,7 +12,7 @@ use super::functions::{cross, distance, length, lerp, normalize};
 use super::operators::{Arithmetic, Comparison};
 use super::{Fault, Inputs, MOST_ARGS, Slot, equal, snap_to_whole};
 use crate::columns::{ItemBuffer, Items, Plain};
-use crate::{EntityId, Symbol, Value, ValueType, VarValue};
+use crate::{EntityId, Symbol, Value, ValueType};
 
 pub(super) type Vector = [f32; 3];
 pub(super) type Entity = Option<EntityId>;
@@ -162,12 +162,6 @@ fn list_fact(index: usize, args: &[Code], holds: ValueType, inputs: &impl Inputs
 
 #[derive(Clone, Debug)]
 pub(super) enum BoolOperation {
-    /// A var compared with a constant. This and the next two are the commonest shapes, so they skip dispatch on
-    /// operands.
-    VarAgainst(Slot, Comparison, f64),
-    FactAgainst(usize, Comparison, f64),
-    /// A var compared with `NoEntity`. The flag is true for `==`.
-    VarIsNoEntity(Slot, bool),
     Numbers(TypedNode<f64>, Comparison, TypedNode<f64>),
     /// `==` or `!=`, here and in the next three variants. The flag is true for `==`.
     Bools([TypedNode<bool>; 2], bool),
@@ -186,11 +180,6 @@ impl NodeValue for bool {
     fn run(operation: &BoolOperation, inputs: &impl Inputs) -> bool {
         use BoolOperation::*;
         match operation {
-            VarAgainst(slot, comparison, bound) => comparison.holds(inputs.var(*slot), *bound),
-            FactAgainst(index, comparison, bound) => {
-                apart(|| comparison.holds(f64::from_value(inputs.fact(*index, &[])), *bound))
-            }
-            VarIsNoEntity(slot, wanted) => inputs.var::<Entity>(*slot).is_none() == *wanted,
             Numbers(a, comparison, b) => apart(|| comparison.holds(a.get(inputs), b.get(inputs))),
             Bools(sides, wanted) => are_equal(sides, *wanted, inputs),
             Vectors(sides, wanted) => are_equal(sides, *wanted, inputs),

@@ -171,22 +171,11 @@ impl Lower for bool {
 fn compared(sides: &[Term], comparison: Comparison) -> BoolOperation {
     let wanted = comparison == Comparison::EQUAL;
     match sides[0].value_type {
-        ValueType::Number => match (node(&sides[0]), node(&sides[1])) {
-            (TypedNode::Var(slot), TypedNode::Constant(bound)) => {
-                BoolOperation::VarAgainst(slot, comparison, bound)
-            }
-            (TypedNode::Fact(index), TypedNode::Constant(bound)) => {
-                BoolOperation::FactAgainst(index, comparison, bound)
-            }
-            (a, b) => BoolOperation::Numbers(a, comparison, b),
-        },
+        ValueType::Number => BoolOperation::Numbers(node(&sides[0]), comparison, node(&sides[1])),
         ValueType::Bool => BoolOperation::Bools(nodes(sides), wanted),
         ValueType::Vector => BoolOperation::Vectors(nodes(sides), wanted),
         ValueType::Symbol => BoolOperation::Symbols(nodes(sides), wanted),
-        ValueType::Entity => match nodes(sides) {
-            [TypedNode::Var(slot), TypedNode::Constant(None)] => BoolOperation::VarIsNoEntity(slot, wanted),
-            sides => BoolOperation::Entities(sides, wanted),
-        },
+        ValueType::Entity => BoolOperation::Entities(nodes(sides), wanted),
     }
 }
 

@@ -25,6 +25,7 @@ mod lower;
 mod names;
 mod operators;
 mod parser;
+mod simple;
 mod template;
 mod term;
 
@@ -46,12 +47,14 @@ use crate::fix::Fix;
 use crate::{Span, Symbol, Value, ValueType};
 use code::{Code, ListNode};
 use explain::Explainer;
+use simple::SimpleTests;
 use term::Term;
 
 /// A checked and compiled expression. Evaluating it never panics, and allocates only to grow the buffer of a list fact.
 #[derive(Clone, Debug)]
 pub struct Expression {
     code: Root,
+    simple_tests: SimpleTests,
     term: Arc<Term>,
     text: Arc<str>,
     /// It is made when the expression is first explained, which most never are.
@@ -147,7 +150,12 @@ impl Expression {
         } else {
             Root::Value(lower::code(&term))
         };
-        Self { code, term: Arc::new(term), text, explainer: OnceLock::new() }
+        let simple_tests = if let Root::Value(Code::Bool(node)) = &code {
+            SimpleTests::of(node)
+        } else {
+            SimpleTests::default()
+        };
+        Self { code, simple_tests, term: Arc::new(term), text, explainer: OnceLock::new() }
     }
 
     /// Returns the type of the result, or of its items if it is a list.
@@ -232,12 +240,19 @@ impl Expression {
         inputs.fault().finish(matches!(&self.code, Root::Value(Code::Bool(node)) if node.get(inputs)))
     }
 
+    /// Returns whether the result is `true`, if simple comparisons settle that with no fault. This is inlined, and
+    /// faster than [`holds`](Self::holds), which gives the answer in all other cases.
+    #[inline(always)]
+    pub fn holds_simply(&self, inputs: &impl Inputs) -> Option<bool> {
+        inputs.fault().finish(self.simple_tests.decide(inputs)).ok()?
+    }
+
     /// Returns the result as a number, or 0 if it has another type. This is faster than
     /// [`evaluate`](Self::evaluate). Use [`numbers`](Self::numbers) for many agents at once.
     ///
     /// # Errors
     /// The first fault in the evaluation.
-    #[inline]
+    #[inline(always)]
     pub fn number(&self, inputs: &impl Inputs) -> Result<f64, Fault> {
         let number = if let Root::Value(Code::Number(node)) = &self.code { node.get(inputs) } else { 0.0 };
         inputs.fault().refuse_nan(number.into());

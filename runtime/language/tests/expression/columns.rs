@@ -1,4 +1,4 @@
-//! Checks that evaluating many rows at once agrees with evaluating each row alone.
+//! Checks that the fast ways to evaluate agree with the general one: many rows at once, and simple conditions.
 
 use std::collections::VecDeque;
 
@@ -8,7 +8,7 @@ use sortie_language::expression::{Argument, ColumnInputs, FaultSlot, Inputs, Slo
 use sortie_language::{EntityId, Value, ValueType, VarValue};
 
 use crate::seeded::seeded;
-use crate::world::{World, compile_unless_faulty, symbol};
+use crate::world::{World, compile, compile_unless_faulty, symbol};
 
 const NUMBERS: [f64; 9] =
     [0.0, 1.0, 5.0, 0.7, 0.7_f32 as f64, 16_777_216.0, 16_777_217.0, f64::INFINITY, f64::NAN];
@@ -150,6 +150,29 @@ fn words_entities_and_arguments_agree() {
         "a != 16777216 && a >= 0.7",
     ] {
         assert_agree(text, PAGE_ROWS);
+    }
+}
+
+#[test]
+fn simple_conditions_give_the_same_results_and_fact_calls() {
+    let simple =
+        ["flag", "!flag", "a < 5", "0.7 >= a", "a != b", "health > a", "time > b", "intruder == NoEntity"];
+    let others = ["!(a < 5)", "!(intruder != NoEntity)", "xs[a] > 10", "twice(a) > 1", "(flag || a > 1)"];
+    let (page, operands) = (Page::new(18), || simple.iter().chain(&others));
+    for (first, second) in operands().flat_map(|first| operands().map(move |second| (first, second))) {
+        for text in [format!("{first} && {second}"), format!("{first} || {second}")] {
+            let expression = compile(&text);
+            for world in &page.worlds {
+                let expected = (expression.holds(world).ok(), world.asked.take());
+                let simply = expression.holds_simply(world);
+                assert!(simply.is_some() || !(simple.contains(first) && simple.contains(second)), "{text}");
+                assert_eq!(
+                    (simply.or_else(|| expression.holds(world).ok()), world.asked.take()),
+                    expected,
+                    "{text}"
+                );
+            }
+        }
     }
 }
 

@@ -128,6 +128,10 @@ impl TraceCommand {
         }
         let swaps: Vec<(usize, Source)> =
             self.swaps.iter().map(|(tick, file)| (*tick, Source::from_file("swap", file))).collect();
+        // A mistake in a swapped tree is part of the trace, but a file that cannot be read is a mistake in the flag.
+        if let Some((_, file)) = swaps.iter().find(|(_, file)| !file.is_readable()) {
+            return Err(Failure::Problems(file.syntax_problems().into_iter().collect()));
+        }
         let called: Vec<String> =
             swaps.iter().flat_map(|(_, file)| strings(file)).map(|(name, _)| name).collect();
         let (folder, tree) = finder.tree(&self.file, &called)?;

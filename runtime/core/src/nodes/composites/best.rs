@@ -119,10 +119,12 @@ struct Rank(u64);
 
 impl Rank {
     /// The bits of positive floats sort like the floats. Shifting out the sign frees a bit that lets the running
-    /// child win a tie, so ranks compare without a branch.
+    /// child win a tie, so ranks compare without a branch. The running child also gets the `margin`.
     #[inline]
-    fn new(score: f64, is_running: bool) -> Self {
-        Self(if score > 0.0 { score.to_bits() << 1 | u64::from(is_running) } else { 0 })
+    fn new(score: f64, is_running: bool, margin: f64) -> Self {
+        let bits =
+            select_unpredictable(is_running, (score + margin).to_bits() << 1 | 1, score.to_bits() << 1);
+        Self(select_unpredictable(score > 0.0, bits, 0))
     }
 }
 
@@ -141,16 +143,12 @@ impl<H: Host> Control<H> for Ranking {
     type State = Timer;
     type ChildState = ();
 
-    const ROUTES_WHILE_RUNNING: bool = true;
-
     fn shortcut(&self) -> Shortcut {
         if let Input::Constant(_) = self.best.every { Shortcut::Revisit } else { Shortcut::None }
     }
 
-    #[inline]
-    fn route(&self, walk: &mut Walk<H>, visit: Visit<Timer>) -> Route {
-        let staying = resting(walk, visit, visit.rows - visit.starting, &self.best.every.into());
-        if staying.is_empty() { Route::Tick } else { Route::RunningChild }
+    fn gate(&self) -> Gate {
+        if let Input::Constant(seconds) = self.best.every { Gate::Resting(seconds) } else { Gate::Running }
     }
 
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<Timer>) -> Outcome {
@@ -160,13 +158,15 @@ impl<H: Host> Control<H> for Ranking {
             timer.explain(every, "it looked at the scores", cx)
         });
         let mut result = Outcome::default();
-        // For each row, the child that has just failed. It is left out of the ranking.
-        let mut failed = [None; PAGE_ROWS];
-        for (nth, &Candidate { node, .. }) in self.candidates.iter().enumerate() {
-            let rows = staying & walk.running(node);
-            let outcome = walk.tick(node, rows);
-            outcome.failure(rows).into_iter().for_each(|row| failed[row.index()] = Some(nth as u8));
-            result |= outcome;
+        // For each row, the number from 1 of the child that has just failed. It is left out of the ranking.
+        let mut failed = [0_u16; PAGE_ROWS];
+        if !staying.is_empty() {
+            for (number, &Candidate { node, .. }) in std::iter::zip(1.., &self.candidates) {
+                let rows = staying & walk.running(node);
+                let outcome = walk.tick(node, rows);
+                outcome.failure(rows).into_iter().for_each(|row| failed[row.index()] = number);
+                result |= outcome;
+            }
         }
         let choosing = result.failure(visit.rows);
         if !choosing.is_empty() {
@@ -175,9 +175,9 @@ impl<H: Host> Control<H> for Ranking {
             let used = &mut ranks[..self.candidates.len()];
             self.rank_children(walk, visit, choosing, used);
             for row in choosing & staying {
-                failed[row.index()]
-                    .into_iter()
-                    .for_each(|nth| used[usize::from(nth)][row.index()] = Rank::default());
+                if let Some(nth) = failed[row.index()].checked_sub(1) {
+                    used[usize::from(nth)][row.index()] = Rank::default();
+                }
             }
             result |= self.try_children(walk, visit.node, choosing, used);
             SPARE_RANKS.with_borrow_mut(|spare| spare.push(ranks));
@@ -197,15 +197,17 @@ impl Ranking {
     ) -> Outcome {
         let mut result = Outcome::default();
         while !choosing.is_empty() {
-            // For each row: the best remaining rank, and the child that has it.
-            let (mut best, mut picks) = ([Rank::default(); PAGE_ROWS], [0_u8; PAGE_ROWS]);
-            for (nth, ranks) in ranks.iter().enumerate() {
-                for row in choosing.into_iter().map(Row::index) {
-                    picks[row] = select_unpredictable(ranks[row] > best[row], nth as u8, picks[row]);
-                    best[row] = best[row].max(ranks[row]);
+            // For each row, the child that has the best remaining rank.
+            let mut picks = [0_u8; PAGE_ROWS];
+            choosing = choosing.keep(|row| {
+                let mut best = Rank::default();
+                for (nth, ranks) in ranks.iter().enumerate() {
+                    let (rank, pick) = (ranks[row.index()], &mut picks[row.index()]);
+                    *pick = select_unpredictable(rank > best, nth as u8, *pick);
+                    best = best.max(rank);
                 }
-            }
-            choosing = choosing.keep(|row| best[row.index()] > Rank::default());
+                best > Rank::default()
+            });
             let mut left = choosing;
             while let Some(nth) = left.into_iter().next().map(|row| usize::from(picks[row.index()])) {
                 let together = left.keep(|row| usize::from(picks[row.index()]) == nth);
@@ -243,11 +245,17 @@ impl Ranking {
             walk.contexts.numbers(score, rows, &mut scores);
             // A fault in a score is attributed to the child, which is left out with a score of 0.
             walk.take_faults(node, rows);
-            walk.contexts.each((rows & running).keep(|row| scores[row.index()] > 0.0), |cx| {
-                scores[cx.row.index()] += cx.read_quietly(self.best.margin).max(0.0);
+            let margin = if let Input::Constant(margin) = self.best.margin {
+                margin.max(0.0)
+            } else {
+                walk.contexts.each((rows & running).keep(|row| scores[row.index()] > 0.0), |cx| {
+                    scores[cx.row.index()] += cx.read_quietly(self.best.margin).max(0.0);
+                });
+                0.0
+            };
+            rows.into_iter().for_each(|row| {
+                ranks[row.index()] = Rank::new(scores[row.index()], running.has(row), margin)
             });
-            rows.into_iter()
-                .for_each(|row| ranks[row.index()] = Rank::new(scores[row.index()], running.has(row)));
         }
     }
 

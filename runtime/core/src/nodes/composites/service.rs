@@ -30,13 +30,17 @@ impl BuiltIn for Service {
         Flow { has_task: node.any_child().has_task, ..work }
     }
 
-    fn compile<H: Host>(self, _: &[Child]) -> Op<H> {
-        Op::control(Jobs(self.length()))
+    fn compile<H: Host>(self, children: &[Child]) -> Op<H> {
+        Op::control(Jobs { rest: self.length(), count: children.len().saturating_sub(1) })
     }
 }
 
-/// A `Service`, with how long its jobs rest.
-struct Jobs(Length);
+/// A compiled `Service`.
+struct Jobs {
+    /// How long a job rests after it has finished.
+    rest: Length,
+    count: usize,
+}
 
 impl<H: Host> Control<H> for Jobs {
     const CONCURRENCY: Concurrency = Concurrency::Concurrent;
@@ -45,10 +49,12 @@ impl<H: Host> Control<H> for Jobs {
     /// A job's timer has a result once the job has finished in this run.
     type ChildState = Timer;
 
-    const ROUTES_WHILE_RUNNING: bool = true;
-
     fn shortcut(&self) -> Shortcut {
         Shortcut::Direct
+    }
+
+    fn gate(&self) -> Gate {
+        self.rest.constant().filter(|_| self.count == 1).map_or(Gate::Route, Gate::Job)
     }
 
     #[inline]
@@ -70,7 +76,7 @@ impl Jobs {
         while walk.end(child) < end {
             let job = walk.for_child(visit, nth);
             walk.each(job, visit.starting, |timer, _| *timer = Timer::default());
-            let resting = resting(walk, job, visit.rows - walk.running(child), &self.0);
+            let resting = resting(walk, job, visit.rows - walk.running(child), &self.rest);
             if resting != visit.rows || !(resting & (walk.watched() | walk.with_events())).is_empty() {
                 self.tick_job(walk, job.with_rows(visit.rows), (nth, child), resting);
             }
@@ -88,10 +94,10 @@ impl Jobs {
         resting: Rows,
     ) {
         walk.each(job, resting & walk.watched(), |timer, cx| {
-            timer.explain(self.0, &format!("job {} finished", nth + 1), cx)
+            timer.explain(self.rest, &format!("job {} finished", nth + 1), cx)
         });
         walk.hold_events(child, resting);
         let finished = job.rows - resting - walk.tick(child, job.rows - resting).running;
-        walk.each(job, finished, |timer, cx| *timer = Timer::start(Some(Status::Success), self.0, cx));
+        walk.each(job, finished, |timer, cx| *timer = Timer::start(Some(Status::Success), self.rest, cx));
     }
 }

@@ -136,23 +136,27 @@ impl<H: Host> Control<H> for Cases {
         self.pick(cx.read_quietly(self.on), cx) == Some(child)
     }
 
-    const ROUTES_WHILE_RUNNING: bool = true;
-
     fn shortcut(&self) -> Shortcut {
         Shortcut::Direct
+    }
+
+    fn gate(&self) -> Gate {
+        Gate::Route
     }
 
     #[inline]
     fn route(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Route {
         let Some(on) = walk.contexts.column(self.on) else { return self.route_slowly(walk, visit) };
+        let is_equal_to = on.equality_in(visit.row());
         for (child, is) in &self.cases {
             match is {
-                Some(Input::Constant(is)) if !on.is_equal_to(is, visit.row()) => {}
-                Some(Input::Var(_)) => return self.route_slowly(walk, visit),
+                Some(Input::Constant(is)) if !is_equal_to(is) => {}
+                Some(Input::Var(_)) => break,
                 _ => return Route::Child(*child),
             }
         }
-        Route::Fail
+        drop(is_equal_to);
+        self.route_slowly(walk, visit)
     }
 
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Outcome {
@@ -194,7 +198,7 @@ impl Cases {
         Rows::NONE
     }
 
-    /// Finds the route where `on` is an expression, or a case is no constant.
+    /// Finds the route where `on` is an expression, a case is no constant, or no case fits.
     #[inline(never)]
     fn route_slowly<H: Host>(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Route {
         let pick = walk.contexts.context(visit.row()).guard(|cx| self.pick(cx.read(self.on), cx));

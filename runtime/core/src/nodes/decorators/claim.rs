@@ -49,6 +49,24 @@ impl<H: Host> Control<H> for Claim {
     type State = HeldKey;
     type ChildState = ();
 
+    fn shortcut(&self) -> Shortcut {
+        Shortcut::Refusal
+    }
+
+    /// Most agents that want a busy key are refused in every tick. An expression is left to `tick`, so that it is
+    /// evaluated only once.
+    #[inline]
+    fn route(&self, walk: &mut Walk<H>, visit: Visit<HeldKey>) -> Route {
+        let cx = walk.contexts.context(visit.row());
+        if cx.bindings.expression(self.key).is_some() || cx.bindings.expression(self.slots).is_some() {
+            return Route::Tick;
+        }
+        let (value, slots) = (cx.read(self.key), cx.read(self.slots));
+        let (agent, group, claims) = walk.claims(visit.row());
+        let key = ClaimKey::new(Some(group).filter(|_| self.among == Among::Group), value);
+        if claims.admits(agent, &key, slots) { Route::Tick } else { Route::Fail }
+    }
+
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<HeldKey>) -> Outcome {
         let holding = visit.rows.keep(|row| self.hold(walk, visit, row));
         let outcome = walk.tick(visit.child(), holding);

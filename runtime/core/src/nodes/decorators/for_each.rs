@@ -101,16 +101,20 @@ impl State for Progress {
 impl ForEach {
     /// Returns the current item, unless all are done, and the number of items.
     #[inline(always)]
-    fn item<H: Host>(&self, progress: &mut Progress, cx: &Context<H>) -> (Option<Value>, usize) {
+    fn item<'p, H: Host>(
+        &self,
+        progress: &'p mut Progress,
+        cx: &Context<'p, '_, '_, H>,
+    ) -> (Option<&'p Value>, usize) {
         let index = progress.index as usize;
         let items = match self.list.operand() {
             Operand::Var(column) => progress.items(&cx.vars.lists[column as usize][cx.row]),
             Operand::Compiled(list) => match &cx.bindings.lists[list as usize] {
-                CompiledList::Constant(items) => return (items.get(index).copied(), items.len()),
+                CompiledList::Constant(items) => return (items.get(index), items.len()),
                 CompiledList::Computed(_) => progress.computed_items(|| cx.read_list(self.list)),
             },
         };
-        (items.get(index).copied(), items.len())
+        (items.get(index), items.len())
     }
 
     /// Writes the next item in each of `rows`, of which those in `succeeded` have just finished one. Returns the rows
@@ -136,7 +140,7 @@ impl ForEach {
                 (Some(item), count) => {
                     *begun += 1;
                     cx.explain(|| format!("item {} of {count} is {item}", index + 1));
-                    cx.set(self.item, item);
+                    cx.set(self.item, *item);
                 }
             }
         });

@@ -27,8 +27,6 @@ impl<H: Host> Control<H> for While {
     type State = ();
     type ChildState = ();
 
-    const ROUTES_WHILE_RUNNING: bool = true;
-
     fn event_role(&self) -> EventRole {
         EventRole::Guard
     }
@@ -41,10 +39,8 @@ impl<H: Host> Control<H> for While {
         Shortcut::Direct
     }
 
-    #[inline]
-    fn route(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Route {
-        let holds = walk.contexts.context(visit.row()).guard(|cx| cx.read(self.when)) == Some(true);
-        if holds { Route::Child(visit.child()) } else { Route::Fail }
+    fn gate(&self) -> Gate {
+        Gate::Holds(self.when)
     }
 
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Outcome {

@@ -55,9 +55,8 @@ impl<H: Host> Control<H> for On {
         Shortcut::Direct
     }
 
-    #[inline]
-    fn route(&self, _: &mut Walk<H>, visit: Visit<()>) -> Route {
-        if visit.starting.is_empty() { Route::Child(visit.child()) } else { Route::Fail }
+    fn gate(&self) -> Gate {
+        Gate::RunningOrFail
     }
 
     fn tick(&self, walk: &mut Walk<H>, visit: Visit<()>) -> Outcome {

@@ -29,10 +29,12 @@ impl<H: Host> Control<H> for Timeout {
     type State = Timer;
     type ChildState = ();
 
-    const ROUTES_WHILE_RUNNING: bool = true;
-
     fn shortcut(&self) -> Shortcut {
         if let Input::Constant(_) = self.seconds { Shortcut::Direct } else { Shortcut::None }
+    }
+
+    fn gate(&self) -> Gate {
+        Gate::Route
     }
 
     #[inline]
@@ -41,7 +43,7 @@ impl<H: Host> Control<H> for Timeout {
         if walk.keep(visit, visit.rows - visit.starting, has_time).is_empty() {
             Route::Tick
         } else {
-            Route::RunningChild
+            Route::Child(visit.child())
         }
     }
 

@@ -33,7 +33,7 @@ impl BuiltIn for Wait {
 
     fn compile<H: Host>(self, _: &[Child]) -> Op<H> {
         // A constant wait has a tick of its own, which is small enough to be inlined into the loop over the rows.
-        let Length { seconds: Input::Constant(seconds), up_to: None } = self.length() else {
+        let Some(seconds) = self.length().constant() else {
             return Op::task(self);
         };
         let tick =

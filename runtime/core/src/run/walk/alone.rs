@@ -3,12 +3,10 @@
 //! is handed to the page walk, so no node is written twice. Both walks must make the same calls, and property tests
 //! check that they do.
 
-use std::hint::black_box;
-
 use super::{Interception, Walk};
-use crate::run::cursors::{cursor_to_flags, flags_to_cursor};
+use crate::run::Op;
+use crate::run::cursors::{clear_flags, cursor_to_flags, flags_to_cursor};
 use crate::run::jumps::Stop;
-use crate::run::{Control, Node, Op, Route, Visit};
 use crate::storage::{Row, Rows};
 use crate::{HaltCause, Host, Status};
 
@@ -18,45 +16,33 @@ impl<H: Host> Walk<'_, '_, '_, H> {
     /// Stops are in preorder, and jumps only go forward. So the walk compares each stop with the cursor. A task
     /// before the cursor pre-empts the running stop, a task at the cursor continues, and a jump past the cursor halts
     /// the running stop.
+    ///
+    /// If a `tail` is given, the walk may stop before that node, and then has no result.
     #[inline(always)]
-    pub(in crate::run) fn tick_alone(&mut self, row: Row, mut running: Stop) -> (Status, Stop) {
+    pub(in crate::run) fn tick_alone(
+        &mut self,
+        row: Row,
+        mut running: Stop,
+        mut tail: Option<usize>,
+    ) -> (Option<Status>, Stop) {
         let (nodes, outline) = (self.nodes, &self.program.outline);
         let mut stop = nodes.first().map_or(Stop::after(0, false), |root| root.jumps.entry);
-        let resumes_from = nodes.get(running.node()).map_or(Stop::NONE, |node| node.jumps.resumes_from);
         loop {
-            while stop <= running {
-                if stop >= resumes_from && running != Stop::NONE {
-                    stop = running;
-                }
-                let Some(node) = nodes.get(stop.node()) else { break };
-                // Each `black_box` keeps a test a plain branch. LLVM would otherwise make a jump table or a select,
-                // past which the processor cannot run ahead.
-                stop = if let Op::Instant(leaf) = &node.op {
-                    let has_succeeded = leaf.tick_one(&mut self.contexts.context(row));
-                    if self.contexts.data.take_faults(outline, stop.node(), Rows::ALL).is_empty()
-                        && has_succeeded
-                    {
-                        (black_box(()), node.jumps.on_success).1
-                    } else {
-                        node.jumps.on_failure
-                    }
-                } else if stop == running {
-                    break;
-                } else if let (true, Op::Control { control, column }) = (node.jumps.is_open, &node.op) {
-                    let next;
-                    (next, running) = control.route(self, stop.node(), row, running, *column);
-                    if next == stop {
-                        break;
-                    }
-                    next
-                } else if let ((), Op::Passing(_)) = (black_box(()), &node.op) {
-                    resume(nodes, stop, running)
-                } else {
-                    break;
-                };
+            let cursor;
+            (stop, cursor) = self.advance(stop, row, running, tail.unwrap_or(usize::MAX));
+            if cursor != running {
+                // A route has halted the running stop.
+                running = cursor;
+                continue;
             }
             if stop > running {
                 running = self.halt_stop(running, stop.subject(), row);
+                continue;
+            }
+            if tail.take_if(|&mut tail| (tail..nodes.len()).contains(&stop.node())).is_some() {
+                if self.can_leave_tail() {
+                    return (None, running);
+                }
                 continue;
             }
             let (status, mut node);
@@ -66,17 +52,20 @@ impl<H: Host> Walk<'_, '_, '_, H> {
                     continue;
                 }
                 Some((own, Op::Task { task, column })) => {
-                    let cx = &mut self.contexts.context(row);
-                    let result = task.tick_one(&mut self.columns[*column], cx, stop != running);
+                    let result =
+                        task.tick_one(&mut self.columns[*column], &mut self.contexts, row, stop != running);
                     (node, running) = (own, Stop::NONE);
-                    status = match (cx.data.take_faults(outline, stop.node(), Rows::ALL).is_empty(), result) {
-                        (true, Status::Running) => return (result, stop),
+                    status = match (
+                        self.contexts.data.take_faults(outline, stop.node(), Rows::ALL).is_empty(),
+                        result,
+                    ) {
+                        (true, Status::Running) => return (Some(result), stop),
                         (true, _) => result,
                         (false, _) => self.fail_task(stop.node(), result, row),
                     };
                 }
                 Some((own, _)) => (node, (status, running)) = (own, self.tick_stop(stop, row, running)),
-                None if stop.subject() == 0 => return (stop.status(), Stop::NONE),
+                None if stop.subject() == 0 => return (Some(stop.status()), Stop::NONE),
                 None => {
                     node = &nodes[stop.subject()];
                     (status, running) = self.revisit(node.jumps.parent as usize, stop, row);
@@ -84,34 +73,10 @@ impl<H: Host> Walk<'_, '_, '_, H> {
                 }
             }
             stop = match status {
-                Status::Running => return (status, running),
+                Status::Running => return (Some(status), running),
                 Status::Success => node.jumps.on_success,
                 Status::Failure => node.jumps.on_failure,
             };
-        }
-    }
-
-    /// Returns the next stop and the new cursor. The stop is that of `node` if the node must be ticked.
-    #[inline(always)]
-    pub(in crate::run) fn follow_route(
-        &mut self,
-        control: &impl Control<H>,
-        node: usize,
-        row: Row,
-        running: Stop,
-        column: usize,
-    ) -> (Stop, Stop) {
-        let (nodes, rows) = (self.nodes, Rows::only(row));
-        let is_starting = running.node() >= nodes[node].end;
-        let route = control.route(self, Visit::new(node, rows, Rows::only_if(row, is_starting), column, 0));
-        match if self.take_faults(node, Rows::ALL).is_empty() { route } else { Route::Fail } {
-            Route::Child(child) if !is_starting && running.node() >= nodes[child].end => {
-                (nodes[child].jumps.entry, self.halt_stop(running, child, row))
-            }
-            Route::Child(child) => (nodes[child].jumps.entry, running),
-            Route::RunningChild => (resume(nodes, Stop::at(node), running), running),
-            Route::Fail => (nodes[node].jumps.on_failure, running),
-            Route::Tick => (Stop::at(node), running),
         }
     }
 
@@ -140,6 +105,13 @@ impl<H: Host> Walk<'_, '_, '_, H> {
         }
         // A node can run without having started a task.
         later.into_iter().for_each(|later| _ = self.halt_stop(later, node, row));
+        // A node that has been ticked usually goes on with the same task.
+        if self.nodes.get(running.node()).is_some_and(|own| matches!(own.op, Op::Task { .. }))
+            && self.running[running.node()].has(row)
+        {
+            clear_flags(self.running, self.nodes, running, node, row);
+            return (status, running);
+        }
         (status, flags_to_cursor(self.running, self.flags, self.nodes, node, row).unwrap_or(stop))
     }
 
@@ -178,16 +150,4 @@ impl<H: Host> Walk<'_, '_, '_, H> {
         cursor_to_flags(self.running, self.nodes, running, top, row);
         top
     }
-}
-
-/// The next stop below `parent`: in the child that holds `running`, or else in the first.
-#[inline(always)]
-fn resume<H: Host>(nodes: &[Node<H>], parent: Stop, running: Stop) -> Stop {
-    let mut child = parent.node() + 1;
-    if running.node() < nodes[parent.node()].end {
-        while nodes[child].end <= running.node() {
-            child = nodes[child].end;
-        }
-    }
-    nodes[child].jumps.entry
 }

@@ -14,6 +14,7 @@ mod forced;
 mod metered;
 mod passing;
 mod services;
+mod steps;
 
 use super::contexts::Contexts;
 use super::jumps::Stop;

@@ -138,6 +138,11 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
         self.items.get_or_insert([0; PAGE_ROWS])
     }
 
+    #[inline]
+    pub(in crate::run) fn has_begun_items(&self) -> bool {
+        self.items.is_some()
+    }
+
     /// The rows that have queued a command since `visit` began.
     #[inline]
     pub(crate) fn with_commands<S, C>(&self, visit: Visit<S, C>) -> Rows {
