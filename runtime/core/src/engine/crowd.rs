@@ -68,7 +68,7 @@ struct CrowdTick<'e, 'w, H: Host> {
 }
 
 impl<H: Host> Engine<H> {
-    /// Ticks many agents in one call, several times faster than calling [`tick`](Self::tick) for each.
+    /// Ticks many agents in one call, two or three times as fast as calling [`tick`](Self::tick) for each.
     ///
     /// The agents may be on any trees and in any order. Ids of agents that are gone are skipped. Use `tick` when you
     /// need an agent's [`Status`](crate::Status).
@@ -282,9 +282,7 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
             self.tick_now(borrowed, group == GroupSlot::default(), scratch);
         } else {
             // Route 2: its order matters only within its own group.
-            let is_full =
-                scratch.waves.add(borrowed, address, &mut roster.groups, group, page.turn, affects_others);
-            if is_full {
+            if scratch.waves.add(borrowed, address, page, &mut roster.groups) {
                 self.run_waves(scratch);
             }
         }
@@ -292,8 +290,7 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
 
     #[inline(never)]
     fn run_waves(&mut self, Scratch { waves, wave_batches, .. }: &mut Scratch<H::Agent<'_>>) {
-        self.engine.roster.groups.round += 1;
-        for wave in &mut waves.all[..std::mem::take(&mut waves.in_use)] {
+        for wave in waves.take(&mut self.engine.roster.groups) {
             if self.engine.roster.groups.has_mail() {
                 wave.iter().for_each(|(origin, _)| self.engine.collect_mail(*origin));
             }

@@ -13,22 +13,26 @@
 
 use super::Address;
 use super::batches::BorrowedAgent;
-use crate::storage::{GroupSlot, Groups, Queued, Rows};
+use crate::Host;
+use crate::run::Page;
+use crate::storage::{Groups, Queued, Rows};
 
 /// The most waves that wait at once. For a larger group, the waves are run each time that they fill up.
 const MOST_WAVES: u8 = 64;
 
 pub(super) struct Waves<Agent> {
-    pub(super) all: Vec<Vec<BorrowedAgent<Agent>>>,
+    all: Vec<Vec<BorrowedAgent<Agent>>>,
     /// How many of the waves may have agents.
     pub(super) in_use: usize,
     /// For each page, a [round](Groups::round) and the rows that were queued in it.
     queued: Vec<(u64, Rows)>,
+    /// How many pages have some of their agents in the waves, but not all.
+    incomplete_pages: usize,
 }
 
 impl<Agent> Default for Waves<Agent> {
     fn default() -> Self {
-        Self { all: Vec::new(), in_use: 0, queued: Vec::new() }
+        Self { all: Vec::new(), in_use: 0, queued: Vec::new(), incomplete_pages: 0 }
     }
 }
 
@@ -37,7 +41,7 @@ impl<Agent> Waves<Agent> {
     /// allocations.
     pub(super) fn recycled<Other>(self) -> Waves<Other> {
         let all = self.all.into_iter().map(|wave| wave.into_iter().filter_map(|_| None).collect());
-        Waves { all: all.collect(), in_use: 0, queued: self.queued }
+        Waves { all: all.collect(), in_use: 0, queued: self.queued, incomplete_pages: 0 }
     }
 
     /// Whether the agent at `address` waits in a wave.
@@ -48,38 +52,56 @@ impl<Agent> Waves<Agent> {
             .is_some_and(|&(round, rows)| round == groups.round && rows.has(address.row()))
     }
 
-    /// Queues an agent, and returns whether the waves are full. Mates that affect nobody can share a wave. An agent's
-    /// wave is at least the `turn` of its page, so that a page still ticks together after some of its agents' mates
-    /// are removed.
+    /// Returns the waves that may have agents, for the caller to tick and empty. It begins a new round.
+    pub(super) fn take(&mut self, groups: &mut Groups) -> &mut [Vec<BorrowedAgent<Agent>>] {
+        groups.round += 1;
+        self.incomplete_pages = 0;
+        &mut self.all[..std::mem::take(&mut self.in_use)]
+    }
+
+    /// Queues an agent of `page`. Mates that affect nobody can share a wave. An agent's wave is at least the turn of
+    /// its page, so that a page still ticks together after some of its agents' mates are removed.
+    ///
+    /// Returns whether to tick the waves now: they are full, or they hold only whole pages. More agents would then
+    /// make no batch larger, and would push these out of the cache.
     #[inline(always)]
-    pub(super) fn add(
+    pub(super) fn add<H: Host>(
         &mut self,
         borrowed: BorrowedAgent<Agent>,
         address: Address,
+        page: &Page<H>,
         groups: &mut Groups,
-        group: GroupSlot,
-        turn: usize,
-        affects_others: bool,
     ) -> bool {
-        let round = groups.round;
-        if self.queued.len() <= address.page() {
-            self.queued.resize(address.page() + 1, (round, Rows::NONE));
-        }
-        let queued = &mut self.queued[address.page()];
-        *queued = (round, Rows::only(address.row()) | if queued.0 == round { queued.1 } else { Rows::NONE });
+        let (round, group, affects_others) =
+            (groups.round, page.data.group(address.row()), page.needs_group());
+        self.note_queued(address, page.occupied, round);
         let latest = &mut groups[group].latest;
         let earliest = if latest.round == round {
             latest.wave + u8::from(affects_others || latest.affects_others)
         } else {
             0
         };
-        let wave = earliest.max(turn as u8);
+        let wave = earliest.max(page.turn as u8);
         *latest = Queued { round, wave, affects_others };
         self.in_use = self.in_use.max(usize::from(wave) + 1);
         if self.all.len() < self.in_use {
             self.all.resize_with(self.in_use, Vec::new);
         }
         self.all[usize::from(wave)].push(borrowed);
-        wave + 1 == MOST_WAVES
+        wave + 1 == MOST_WAVES || self.incomplete_pages == 0
+    }
+
+    #[inline(always)]
+    fn note_queued(&mut self, address: Address, occupied: Rows, round: u64) {
+        if self.queued.len() <= address.page() {
+            self.queued.resize(address.page() + 1, (0, Rows::NONE));
+        }
+        let queued = &mut self.queued[address.page()];
+        if queued.0 != round {
+            *queued = (round, Rows::NONE);
+            self.incomplete_pages += 1;
+        }
+        queued.1 |= Rows::only(address.row());
+        self.incomplete_pages = self.incomplete_pages.saturating_sub(usize::from(queued.1 == occupied));
     }
 }
