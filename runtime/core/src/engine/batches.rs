@@ -34,13 +34,19 @@ pub(super) struct Batch<Agent> {
 impl<Agent> Batch<Agent> {
     /// Stores an agent in `row`. The caller must add `row` to `self.rows`.
     #[inline(always)]
-    pub(super) fn put(&mut self, row: Row, (Origin { id, order }, agent): BorrowedAgent<Agent>) {
+    fn put(&mut self, row: Row, (Origin { id, order }, agent): BorrowedAgent<Agent>) {
         self.agents[row.index()] = Some(agent);
         (self.ids[row.index()], self.orders[row.index()]) = (id, order);
     }
 
     pub(super) fn origin(&self, row: Row) -> Origin {
         Origin { id: self.ids[row.index()], order: self.orders[row.index()] }
+    }
+
+    /// Takes all agents out.
+    pub(super) fn drain(&mut self) -> impl Iterator<Item = BorrowedAgent<Agent>> {
+        let rows = std::mem::take(&mut self.rows);
+        rows.into_iter().filter_map(|row| Some((self.origin(row), self.agents[row.index()].take()?)))
     }
 }
 
@@ -85,8 +91,38 @@ impl<Agent> Batches<Agent> {
         self.of(address.page()).is_some_and(|batch| batch.rows.has(address.row()))
     }
 
-    /// Opens a batch for a page that has none.
-    pub(super) fn open(&mut self, page: usize, expected: Rows) -> &mut Batch<Agent> {
+    /// Returns the page of the batch at `index` in `all`, unless that batch is empty.
+    pub(super) fn page_at(&self, index: usize) -> Option<usize> {
+        Some(&self.all[index]).filter(|batch| !batch.rows.is_empty()).map(|batch| batch.page)
+    }
+
+    /// Returns the batches that have agents, in order of page. Batches can no longer be found by page afterwards.
+    #[cfg(feature = "threads")]
+    pub(super) fn sorted(&mut self) -> &mut [Batch<Agent>] {
+        self.all.sort_unstable_by_key(|batch| (batch.rows.is_empty(), batch.page));
+        let in_use = self.all.partition_point(|batch| !batch.rows.is_empty());
+        &mut self.all[..in_use]
+    }
+
+    /// Adds an agent to the batch of its page, whose rows are `occupied`. Opens the batch if needed, and returns it.
+    #[inline(always)]
+    pub(super) fn add(
+        &mut self,
+        address: Address,
+        occupied: Rows,
+        borrowed: BorrowedAgent<Agent>,
+    ) -> &mut Batch<Agent> {
+        let index = self.batch_of.get(address.page()).copied().filter(|&index| index != NO_BATCH);
+        let index = index.unwrap_or_else(|| self.open(address.page(), occupied));
+        let batch = &mut self.all[index as usize];
+        batch.rows |= Rows::only(address.row());
+        batch.put(address.row(), borrowed);
+        batch
+    }
+
+    /// Opens a batch for a page that has none, and returns its index.
+    #[inline(never)]
+    fn open(&mut self, page: usize, expected: Rows) -> u32 {
         let index = self.spare.pop().unwrap_or_else(|| {
             self.all.push(Batch {
                 page,
@@ -102,7 +138,7 @@ impl<Agent> Batches<Agent> {
         self.batch_of[page] = index;
         let batch = &mut self.all[index as usize];
         (batch.page, batch.expected) = (page, expected);
-        batch
+        index
     }
 
     /// Frees the batch of `page` once it has been ticked, so that agents passed in page order need only a few

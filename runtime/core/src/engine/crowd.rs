@@ -10,7 +10,10 @@
 //! 2. An agent that can affect its own group, or may get events from a mate, waits in a [wave](super::waves). A wave
 //!    is then batched in the same way.
 //! 3. An agent that can affect the common group or other groups is ticked alone and at once, after the waves that are
-//!    waiting. In the common group, the [tail](crate::run::Page::tick_tail) of its tick is batched all the same.
+//!    waiting.
+//!
+//! The agents of a batch that is too small to pay for a page walk are ticked alone too. Whoever is ticked alone leaves
+//! the [tail](crate::run::Page::tick_tail) of its tick in a batch of tails, which needs no order.
 //!
 //! An agent that is passed twice is ticked twice. At the end, commands are sorted back into the order in which their
 //! agents were passed.
@@ -20,8 +23,11 @@ use super::waves::Waves;
 use super::{Address, AgentId, Engine};
 use crate::Host;
 use crate::clock::sanitize_dt;
-use crate::run::{TickInput, Work};
+use crate::run::{Page, TickInput, Work};
 use crate::storage::{GroupSlot, Membership, Rows};
+
+/// The fewest rows for which one page walk is faster than their lone walks.
+const MIN_CROWD: usize = 3;
 
 /// Buffers for agents that are waiting to be ticked. The engine keeps them, empty, between calls to reuse their
 /// memory.
@@ -99,9 +105,8 @@ impl<H: Host> Engine<H> {
     /// # Ok::<(), sortie::Error>(())
     /// ```
     ///
-    /// Agents whose trees have shared vars, claims or sends to their mates take effect in the order given. Such
-    /// agents still tick together if they are in different groups. In the common group they take turns, up to the
-    /// branch at the end of their tree that does not use the group.
+    /// Agents whose trees have shared vars, claims or sends to their mates take effect in the order given. They
+    /// still tick together where no mate can tell the difference. The manual's page on speed says how to help with that.
     ///
     /// Each node runs for many agents before the next node runs. So the result equals that of `tick` only if leaves
     /// share nothing that they write. The `Send` and `Sync` bounds rule out a `Cell` in the world and an `Rc` between
@@ -118,13 +123,19 @@ impl<H: Host> Engine<H> {
     {
         let (mut tick, mut scratch) = CrowdTick::begin(self, world, dt.into(), true);
         tick.distribute(agents, &mut scratch);
-        tick.run_all(&mut scratch.batches);
+        tick.run_all(&mut scratch.batches, &mut scratch.tails);
+        for index in 0..scratch.tails.all.len() {
+            if let Some(page) = scratch.tails.page_at(index) {
+                tick.run_tails(&mut scratch.tails, page);
+            }
+        }
         tick.end(scratch);
     }
 
     /// Ticks many agents as [`tick_all`](Self::tick_all) does, on the current rayon pool.
     ///
-    /// The result is the same on any number of threads. Agents whose order matters are ticked on the calling thread.
+    /// The result is the same on any number of threads. What agents must do in order, as they use their
+    /// group, is done on the calling thread.
     #[cfg(feature = "threads")]
     pub fn par_tick_all<'a, 'w>(
         &mut self,
@@ -138,15 +149,17 @@ impl<H: Host> Engine<H> {
     {
         let (mut tick, mut scratch) = CrowdTick::begin(self, world, dt.into(), false);
         tick.distribute(agents, &mut scratch);
-        let batches = &mut scratch.batches.all;
-        batches.sort_unstable_by_key(|batch| (batch.rows.is_empty(), batch.page));
-        let in_use = batches.partition_point(|batch| !batch.rows.is_empty());
-        let in_use = &mut batches[..in_use];
-        in_use
-            .iter()
-            .for_each(|batch| tick.engine.prepare_page(batch.page, batch.rows, |row| batch.ids[row.index()]));
-        run_halves(0, &mut tick.engine.roster.pages, in_use, world, tick.dt);
-        in_use.iter_mut().for_each(|batch| tick.finish(batch));
+        let (batches, tails, dt) = (scratch.batches.sorted(), scratch.tails.sorted(), tick.dt);
+        for batch in &*batches {
+            tick.engine.prepare_page(batch.page, batch.rows, |row| batch.ids[row.index()]);
+        }
+        run_halves(0, &mut tick.engine.roster.pages, batches, &|page, batch| {
+            page.run(Work::Tick, batch.rows, TickInput::new(&mut batch.agents, world, dt));
+        });
+        run_halves(0, &mut tick.engine.roster.pages, tails, &|page, batch| {
+            page.tick_tail(batch.rows, TickInput::new(&mut batch.agents, world, dt));
+        });
+        batches.iter_mut().chain(tails).for_each(|batch| tick.finish(batch));
         tick.end(scratch);
     }
 }
@@ -184,22 +197,16 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
         let mut next = agents.next();
         // While there is mail, each agent must collect its own in its turn, and so none takes the fast path. Nor
         // can any before a batch has been opened.
-        while let Some(borrowed) =
-            match self.engine.roster.groups.has_mail() || scratch.batches.all.is_empty() {
-                true => next,
-                false => self.fill(&mut scratch.batches, next, &mut agents, self.is_eager),
-            }
+        while let Some(borrowed) = match self.engine.roster.groups.has_mail()
+            || scratch.batches.all.is_empty()
         {
+            true => next,
+            false => self.fill(&mut scratch.batches, &mut scratch.tails, next, &mut agents, self.is_eager),
+        } {
             self.route(borrowed, scratch);
             next = agents.next();
         }
         self.run_waves(scratch);
-        for index in 0..scratch.tails.all.len() {
-            if !scratch.tails.all[index].rows.is_empty() {
-                let page = scratch.tails.all[index].page;
-                self.run_tails(&mut scratch.tails, page);
-            }
-        }
     }
 
     /// Adds `next` and the `later` agents to the open batches of their pages. This is the fast path. Returns the
@@ -208,6 +215,7 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
     fn fill<'a>(
         &mut self,
         batches: &mut Batches<H::Agent<'a>>,
+        tails: &mut Batches<H::Agent<'a>>,
         mut next: Option<BorrowedAgent<H::Agent<'a>>>,
         later: &mut impl Iterator<Item = BorrowedAgent<H::Agent<'a>>>,
         is_eager: bool,
@@ -220,32 +228,26 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
                 Filled::Streak(page) => (page, fill_page(ids, batches.of(page)?, later)),
             };
             if is_eager && batches.of(page).is_some_and(|batch| batch.rows == batch.expected) {
-                self.run(batches, page);
+                self.run(batches, tails, page);
             }
             next = following;
         }
     }
 
-    /// Adds an agent to its page's batch, opening the batch if needed. If the agent is in the batch already, the
-    /// batch is ticked first. That tick may move the agent to another page, so its address is looked up again.
+    /// Adds an agent that waits nowhere to its page's batch, opening the batch if needed.
     #[inline(never)]
     fn open_for<'a>(
         &mut self,
         batches: &mut Batches<H::Agent<'a>>,
+        tails: &mut Batches<H::Agent<'a>>,
         borrowed: BorrowedAgent<H::Agent<'a>>,
         is_eager: bool,
     ) {
-        let Some(borrowed) = self.fill(batches, Some(borrowed), &mut std::iter::empty(), is_eager) else {
-            return;
-        };
         let Some(address) = self.engine.roster.ids.address(borrowed.0.id) else { return };
-        if batches.has(address) {
-            self.run(batches, address.page());
-        } else {
-            self.engine.roster.prefetch(address.page());
-            batches.open(address.page(), self.engine.roster.pages[address.page()].occupied);
+        let batch = batches.add(address, self.engine.roster.pages[address.page()].occupied, borrowed);
+        if is_eager && batch.rows == batch.expected {
+            self.run(batches, tails, address.page());
         }
-        self.open_for(batches, borrowed, is_eager);
     }
 
     /// Chooses one of the module's three routes for an agent that `fill` could not batch. In a game with groups, most
@@ -268,8 +270,11 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
         let (group, affects_others) = (page.data.group(address.row()), page.needs_group());
         if !(affects_others || (roster.has_senders && page.data.may_have_groups())) {
             // Route 1: its order does not matter.
+            if scratch.batches.of(address.page()).is_none() {
+                roster.prefetch(address.page());
+            }
             self.engine.collect_mail(borrowed.0);
-            self.open_for(&mut scratch.batches, borrowed, self.is_eager);
+            self.open_for(&mut scratch.batches, &mut scratch.tails, borrowed, self.is_eager);
         } else if affects_others
             && (group == GroupSlot::default()
                 || page.needs(|needs| needs.everyone)
@@ -279,7 +284,7 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
             if scratch.waves.in_use > 0 {
                 self.run_waves(scratch);
             }
-            self.tick_now(borrowed, group == GroupSlot::default(), scratch);
+            self.tick_now(borrowed, scratch);
         } else {
             // Route 2: its order matters only within its own group.
             if scratch.waves.add(borrowed, address, page, &mut roster.groups) {
@@ -289,58 +294,81 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
     }
 
     #[inline(never)]
-    fn run_waves(&mut self, Scratch { waves, wave_batches, .. }: &mut Scratch<H::Agent<'_>>) {
+    fn run_waves(&mut self, Scratch { waves, wave_batches, tails, .. }: &mut Scratch<H::Agent<'_>>) {
         for wave in waves.take(&mut self.engine.roster.groups) {
             if self.engine.roster.groups.has_mail() {
                 wave.iter().for_each(|(origin, _)| self.engine.collect_mail(*origin));
             }
-            let mut agents = wave.drain(..);
-            while let Some(borrowed) = self.fill(wave_batches, agents.next(), &mut agents, true) {
-                self.open_for(wave_batches, borrowed, true);
+            if wave.len() < MIN_CROWD {
+                wave.drain(..).for_each(|borrowed| self.tick_alone(borrowed, tails));
+                self.broadcast_in_groups(tails);
+                continue;
             }
-            self.run_all(wave_batches);
+            let mut agents = wave.drain(..);
+            while let Some(borrowed) = self.fill(wave_batches, tails, agents.next(), &mut agents, true) {
+                self.open_for(wave_batches, tails, borrowed, true);
+            }
+            self.run_all(wave_batches, tails);
         }
     }
 
     /// Ticks one agent that can affect the agents that wait in batches. Those were passed earlier and must not see
     /// its events in this tick, so each waiting recipient is ticked before the events are delivered.
     #[inline(never)]
-    fn tick_now<'a>(
+    fn tick_now<'a>(&mut self, borrowed: BorrowedAgent<H::Agent<'a>>, scratch: &mut Scratch<H::Agent<'a>>) {
+        self.engine.collect_mail(borrowed.0);
+        self.tick_alone(borrowed, &mut scratch.tails);
+        self.broadcast(|tick, recipient| tick.stop_waiting(recipient, scratch));
+    }
+
+    /// Ticks an agent up to its tail, and puts it in `tails`, or else ticks it to the end.
+    #[inline(always)]
+    fn tick_alone<'a>(
         &mut self,
         (origin, agent): BorrowedAgent<H::Agent<'a>>,
-        may_leave_tail: bool,
-        scratch: &mut Scratch<H::Agent<'a>>,
+        tails: &mut Batches<H::Agent<'a>>,
     ) {
         let Some(address) = self.engine.roster.ids.address(origin.id) else { return };
-        let (mut agent, world, dt, page) = (Some(agent), self.world, self.dt, address.page());
-        let status = self.engine.tick_one(origin, address, &mut agent, world, dt, may_leave_tail);
-        if let Some(agent) = agent.take_if(|_| status.is_none()) {
-            let batch = match scratch.tails.of(page) {
-                Some(batch) => batch,
-                None => scratch.tails.open(page, self.engine.roster.pages[page].occupied),
-            };
-            batch.rows |= Rows::only(address.row());
-            batch.put(address.row(), (origin, agent));
-        } else {
-            self.engine.apply_switch(address.row(), &mut agent, world);
-            self.engine.broadcast(|engine, mate| {
-                if let Some(address) = engine.roster.ids.address(mate) {
-                    CrowdTick { engine, world, dt, is_eager: true, first_command: 0 }
-                        .stop_waiting(address, scratch);
-                }
-            });
+        let (mut agent, occupied) = (Some(agent), self.engine.roster.pages[address.page()].occupied);
+        let may_leave_tail = occupied.len() >= MIN_CROWD;
+        let status = self.engine.tick_one(origin, address, &mut agent, self.world, self.dt, may_leave_tail);
+        match agent.take_if(|_| status.is_none()) {
+            Some(agent) => _ = tails.add(address, occupied, (origin, agent)),
+            None => self.engine.apply_switch(address.row(), &mut agent, self.world),
         }
     }
 
-    /// Ticks the batch or the waves that the agent at `address` waits in, if it does.
+    /// Delivers the events that agents have sent. Calls `before` with the address of each recipient.
+    #[inline(always)]
+    fn broadcast(&mut self, mut before: impl FnMut(&mut CrowdTick<'_, 'w, H>, Address)) {
+        let (world, dt) = (self.world, self.dt);
+        self.engine.broadcast(|engine, recipient| {
+            if let Some(address) = engine.roster.ids.address(recipient) {
+                before(&mut CrowdTick { engine, world, dt, is_eager: true, first_command: 0 }, address);
+            }
+        });
+    }
+
+    /// Delivers the events of agents that send only to their mates. A mate of an earlier wave can wait only for its tail.
+    #[inline(always)]
+    fn broadcast_in_groups(&mut self, tails: &mut Batches<H::Agent<'_>>) {
+        self.broadcast(|tick, mate| {
+            if tails.has(mate) {
+                tick.run_tails(tails, mate.page());
+            }
+        });
+    }
+
+    /// Ends the tick of the agent at `address`, if that waits anywhere.
     #[inline(never)]
     fn stop_waiting(&mut self, address: Address, scratch: &mut Scratch<H::Agent<'_>>) {
         if scratch.batches.has(address) {
-            self.run(&mut scratch.batches, address.page());
-        } else if scratch.tails.has(address) {
-            self.run_tails(&mut scratch.tails, address.page());
+            self.run(&mut scratch.batches, &mut scratch.tails, address.page());
         } else if scratch.waves.has(address, &self.engine.roster.groups) {
             self.run_waves(scratch);
+        }
+        if scratch.tails.has(address) {
+            self.run_tails(&mut scratch.tails, address.page());
         }
     }
 
@@ -354,68 +382,83 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
         tails.release(page);
     }
 
-    fn run_all(&mut self, batches: &mut Batches<H::Agent<'_>>) {
+    fn run_all<'a>(&mut self, batches: &mut Batches<H::Agent<'a>>, tails: &mut Batches<H::Agent<'a>>) {
         for index in 0..batches.all.len() {
-            if !batches.all[index].rows.is_empty() {
-                self.run(batches, batches.all[index].page);
+            if let Some(page) = batches.page_at(index) {
+                self.run(batches, tails, page);
             }
         }
     }
 
     /// Ticks the batch of `page`.
     #[inline(never)]
-    fn run(&mut self, batches: &mut Batches<H::Agent<'_>>, page: usize) {
+    fn run<'a>(
+        &mut self,
+        batches: &mut Batches<H::Agent<'a>>,
+        tails: &mut Batches<H::Agent<'a>>,
+        page: usize,
+    ) {
         let Some(batch) = batches.of(page) else { return };
-        self.engine.prepare_page(page, batch.rows, |row| batch.ids[row.index()]);
-        let (own, groups) = (&mut self.engine.roster.pages[page], &mut self.engine.roster.groups);
-        let membership = own.needs_group().then_some(Membership { agents: &batch.ids, groups });
-        own.run(
-            Work::Tick,
-            batch.rows,
-            TickInput { agents: &mut batch.agents, world: self.world, dt: self.dt, membership },
-        );
-        self.finish(batch);
+        if is_faster_alone(&self.engine.roster.pages[page], batch.rows) && self.engine.allows_lone_walk(page)
+        {
+            batch.drain().for_each(|borrowed| self.tick_alone(borrowed, tails));
+        } else {
+            if self.engine.roster.pages[page].needs_group() {
+                self.engine.roster.prefetch(page);
+            }
+            self.engine.prepare_page(page, batch.rows, |row| batch.ids[row.index()]);
+            let (own, groups) = (&mut self.engine.roster.pages[page], &mut self.engine.roster.groups);
+            let membership = own.needs_group().then_some(Membership { agents: &batch.ids, groups });
+            own.run(
+                Work::Tick,
+                batch.rows,
+                TickInput { agents: &mut batch.agents, world: self.world, dt: self.dt, membership },
+            );
+            self.finish(batch);
+        }
         batches.release(page);
+        self.broadcast_in_groups(tails);
     }
 
-    /// Handles what the nodes of a ticked batch asked for: commands, changes of tree and events.
+    /// Takes what the nodes of a ticked batch asked for, and carries out their changes of tree.
     fn finish(&mut self, batch: &mut Batch<H::Agent<'_>>) {
         let rows = std::mem::take(&mut batch.rows);
         self.engine.collect(batch.page, rows, |row| batch.origin(row));
         while let Some(&(row, ..)) = self.engine.requests.switches.first() {
             self.engine.apply_switch(row, &mut batch.agents[row.index()], self.world);
         }
-        self.engine.broadcast(|_, _| ());
     }
 }
 
-/// Ticks `batches`, which are sorted by page, in parallel. Splitting both slices together gives each batch its page
+/// Whether lone walks for `rows` are likely to cost less than one page walk. Where most of a tree is its tail, they are
+/// short, and the tails of the whole page then share a walk. A row with an interval cannot take the lone walk.
+fn is_faster_alone<H: Host>(page: &Page<H>, rows: Rows) -> bool {
+    let is_mostly_tail = page.program.layout.tail.is_some_and(|tail| 2 * tail < page.program.nodes.len());
+    (rows.len() < MIN_CROWD || (is_mostly_tail && 4 * rows.len() < page.occupied.len()))
+        && (rows & page.data.with_interval).is_empty()
+}
+
+/// Calls `run` for each of `batches`, which are sorted by page, in parallel. Splitting both slices together gives each batch its page
 /// without allocating. The split goes down to single pages, so that no thread waits long for another at the end.
 #[cfg(feature = "threads")]
-fn run_halves<'a, 'w, H: Host>(
+fn run_halves<H: Host, Agent: Send>(
     first_page: usize,
-    pages: &mut [Box<crate::run::Page<H>>],
-    batches: &mut [Batch<H::Agent<'a>>],
-    world: &H::World<'w>,
-    dt: f64,
+    pages: &mut [Box<Page<H>>],
+    batches: &mut [Batch<Agent>],
+    run: &(impl Fn(&mut Page<H>, &mut Batch<Agent>) + Sync),
 ) where
-    H::Agent<'a>: Send,
-    H::World<'w>: Sync,
     H::Command: Send,
 {
     match batches {
         [] => {}
-        [batch] => {
-            let input = TickInput::new(&mut batch.agents, world, dt);
-            pages[batch.page - first_page].run(Work::Tick, batch.rows, input);
-        }
+        [batch] => run(&mut pages[batch.page - first_page], batch),
         _ => {
             let (batches, later_batches) = batches.split_at_mut(batches.len() / 2);
             let middle = later_batches[0].page;
             let (pages, later_pages) = pages.split_at_mut(middle - first_page);
             rayon::join(
-                || run_halves(first_page, pages, batches, world, dt),
-                || run_halves(middle, later_pages, later_batches, world, dt),
+                || run_halves(first_page, pages, batches, run),
+                || run_halves(middle, later_pages, later_batches, run),
             );
         }
     }

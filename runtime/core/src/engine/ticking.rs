@@ -59,6 +59,7 @@ impl<H: Host> Engine<H> {
             && !self.observer.may_log_any_agent()
             && page.program.layout.most_work <= self.work_limit;
         if !is_plain {
+            self.collect_mail(id.into());
             let status = self.tick_one(id.into(), address, &mut agent, world, dt, false);
             self.follow_up(row, &mut agent, world);
             return status;
@@ -71,7 +72,14 @@ impl<H: Host> Engine<H> {
         status
     }
 
-    /// Ticks one agent, by the lone walk if that can do it, and collects its requests. If it `may_leave_tail`
+    /// Whether agents of `page` can take the lone walk, which keeps no log and counts no work.
+    #[inline]
+    pub(super) fn allows_lone_walk(&self, page: usize) -> bool {
+        !self.observer.may_log_any_agent()
+            && self.roster.pages[page].program.layout.most_work <= self.work_limit
+    }
+
+    /// Ticks one agent that has its mail, by the lone walk if that can do it, and collects its requests. If it `may_leave_tail`
     /// and returns `None`, the caller must tick its [tail](crate::run::Page::tick_tail).
     #[inline(never)]
     pub(super) fn tick_one(
@@ -83,11 +91,10 @@ impl<H: Host> Engine<H> {
         dt: f64,
         may_leave_tail: bool,
     ) -> Option<Status> {
-        self.collect_mail(origin);
+        let allows_lone_walk = self.allows_lone_walk(address.page());
         let (page, row) = (&mut *self.roster.pages[address.page()], address.row());
-        // The lone walk keeps no log and counts no work. An observed agent never has a cursor.
-        if self.observer.may_log_any_agent()
-            || page.program.layout.most_work > self.work_limit
+        // An observed agent never has a cursor.
+        if !allows_lone_walk
             || !(page.has_cursor(row) || (!self.observer.singles_out(origin.id) && page.give_cursor(row)))
         {
             return Some(self.run_one(origin, address, Work::Tick, agent, world, dt).status(row));

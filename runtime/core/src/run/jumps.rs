@@ -117,10 +117,11 @@ pub(crate) fn link_jumps<H: Host>(nodes: &mut [Node<H>], group_end: Option<usize
         };
     }
     let tail = group_end.and_then(|first| tail::find(nodes, first));
+    let mut tail_branches: Vec<usize> = siblings(nodes, tail.unwrap_or(nodes.len()), nodes.len()).collect();
     for node in (0..nodes.len()).rev() {
         let is_stop = match nodes[node].op {
-            // The tail can be a cursor.
-            _ if tail == Some(node) => true,
+            // Each branch of the tail can be a cursor.
+            _ if tail_branches.pop_if(|branch| *branch == node).is_some() => true,
             Op::Passing(passing) => matches!(passing, Passing::Sequence { .. }) && !is_instant[node],
             _ => true,
         };

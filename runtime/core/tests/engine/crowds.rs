@@ -60,7 +60,7 @@ proptest! {
     }
 }
 
-/// A tree whose first branches use the group, and whose last branch does not.
+/// A tree whose first branch uses the group, and whose later branches do not.
 fn tree_with_tail() -> impl Strategy<Value = Shape> {
     let roots = &[
         "ReactiveFallback([",
@@ -74,17 +74,22 @@ fn tree_with_tail() -> impl Strategy<Value = Shape> {
     let turns = &[
         r#"Set(var: Var("pot"), to: Expr("(pot + n) % 7"))"#,
         r#"Claim(key: "door", slots: 3, child: Job(id: "door", ticks: 2))"#,
+        r#"Claim(key: "gate", slots: 9, among: Everyone, child: Job(id: "gate", ticks: 2))"#,
+        r#"Sequence([Chance, Chance, Send(event: "ping", value: Var("n"), to: Mates), Fail])"#,
         r#"Sequence([Set(var: Var("pot"), to: Expr("(pot + 1) % 50")), If("pot == 1"), Send(event: "ping", value: 2, to: Mates)])"#,
         r#"Sequence([Set(var: Var("pot"), to: Expr("(pot + 1) % 50")), If("pot == 1"), Become(tree: "sub")])"#,
     ][..];
     let ends = &[r#"Say(text: "end")"#, r#"Sequence([Chance, Chance, Become(tree: "main")])"#][..];
-    (select(roots), select(turns), any::<bool>(), [shape(), shape()], select(ends)).prop_map(
-        |(root, turn, has_more, [more, tail], end)| {
-            let head = [Shape::leaf(turn)].into_iter().chain(has_more.then_some(more)).collect();
-            let tail = Shape::composite("Sequence([", vec![tail.without_group(), Shape::leaf(end)]);
-            let head =
-                Shape::composite(if root.contains("Sequence") { "Fallback([" } else { "Sequence([" }, head);
-            Shape::composite(root, vec![head, tail])
+    let tails = prop::collection::vec(shape().prop_map(Shape::without_group), 1..4);
+    (select(roots), select(turns), prop::option::of(shape()), tails, select(ends), any::<bool>()).prop_map(
+        |(root, turn, more, mut tail, end, is_wrapped)| {
+            let open = if root.contains("Sequence") { "Fallback([" } else { "Sequence([" };
+            let head = Shape::composite(open, [Shape::leaf(turn)].into_iter().chain(more).collect());
+            tail.push(Shape::leaf(end));
+            if is_wrapped || root.contains("children") {
+                tail = vec![Shape::composite("Sequence([", tail)];
+            }
+            Shape::composite(root, [vec![head], tail].concat())
         },
     )
 }
@@ -93,13 +98,17 @@ proptest! {
     #![proptest_config(seeded(60))]
 
     #[test]
-    fn common_group_ticks_its_tails_later_to_the_same_effect(mut trees in [tree_with_tail(), tree_with_tail()], later in tree_with_tail(), inputs in inputs(14), stride in 1..70_usize) {
+    fn tails_are_ticked_later_to_the_same_effect(mut trees in [tree_with_tail(), tree_with_tail()], later in tree_with_tail(), inputs in inputs(14), stride in 1..70_usize, group_size in select(&[0, 0, 2, 9, 30, 66][..])) {
         let before = folder(&trees, "");
         trees[0] = later;
         let results = WAYS.iter().map(|tick| {
             let mut engine = Engine::new(leaves());
             _ = engine.load(&before);
             let ids: Vec<AgentId> = (0..71).map(|index| engine.spawn(if index % 20 == 0 { "sub" } else { "main" }).unwrap()).collect();
+            // The first three stay in the common group.
+            for (index, &id) in ids.iter().enumerate().skip(3).filter(|_| group_size > 0) {
+                engine.set_group(id, sortie::GroupId::new((1 + (index - 3) / group_size) as u64)).unwrap();
+            }
             let mut steps = Vec::new();
             for (step, on) in inputs.iter().enumerate() {
                 crate::properties::ping(&mut engine, on);

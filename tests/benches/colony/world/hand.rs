@@ -108,6 +108,8 @@ pub(crate) struct Hand {
     /// Empty unless the agents help one another.
     squads: Vec<Squad>,
     squad_size: usize,
+    /// Each agent's squad. It is empty if the members of a squad are next to one another.
+    squad_indices: Vec<u32>,
     now: f32,
 }
 
@@ -128,6 +130,10 @@ impl Hand {
             agents: case.order(count).map(agent).collect(),
             squads,
             squad_size: size.unwrap_or(1),
+            squad_indices: match size.filter(|_| case == Case::Scattered) {
+                Some(size) => case.order(count).map(|index| (index / size) as u32).collect(),
+                None => Vec::new(),
+            },
             now: 0.0,
         }
     }
@@ -145,9 +151,14 @@ impl Contender for Hand {
         }
         if self.squads.is_empty() {
             self.agents.iter_mut().for_each(|agent| agent.tick(self.now));
-        }
-        for (members, squad) in self.agents.chunks_mut(self.squad_size).zip(&mut self.squads) {
-            members.iter_mut().for_each(|agent| agent.tick_in(squad, self.now));
+        } else if self.squad_indices.is_empty() {
+            for (members, squad) in self.agents.chunks_mut(self.squad_size).zip(&mut self.squads) {
+                members.iter_mut().for_each(|agent| agent.tick_in(squad, self.now));
+            }
+        } else {
+            for (agent, &squad) in self.agents.iter_mut().zip(&self.squad_indices) {
+                agent.tick_in(&mut self.squads[squad as usize], self.now);
+            }
         }
     }
 }

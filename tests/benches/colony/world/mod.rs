@@ -27,6 +27,10 @@ pub(crate) enum Case {
     Overridden,
     /// Agents are in groups of eight that use a shared var and a claim.
     Grouped,
+    /// Combines `Grouped` and `Shuffled`.
+    Scattered,
+    /// As `Grouped`, but the agents are in two large groups.
+    Teams,
     /// As `Grouped`, but all agents are in the common group.
     Common,
     /// Twenty times as many agents are spawned, and the surplus is despawned.
@@ -36,12 +40,14 @@ pub(crate) enum Case {
 }
 
 impl Case {
-    pub(crate) const ALL: [(&str, Self); 8] = [
+    pub(crate) const ALL: [(&str, Self); 10] = [
         ("fresh", Self::Fresh),
         ("lived_in", Self::LivedIn),
         ("tuned", Self::Tuned),
         ("overridden", Self::Overridden),
         ("grouped", Self::Grouped),
+        ("scattered", Self::Scattered),
+        ("teams", Self::Teams),
         ("common", Self::Common),
         ("survivors", Self::Survivors),
         ("shuffled", Self::Shuffled),
@@ -50,7 +56,7 @@ impl Case {
     /// Returns the agents' indices, in the order in which they are ticked.
     fn order(self, agents: usize) -> impl Iterator<Item = usize> {
         let mut order: Vec<usize> = (0..agents).collect();
-        if matches!(self, Self::LivedIn | Self::Shuffled) {
+        if matches!(self, Self::LivedIn | Self::Shuffled | Self::Scattered) {
             order.sort_unstable_by_key(|&index| hash(index as u32));
         }
         order.into_iter()
@@ -59,7 +65,8 @@ impl Case {
     /// Returns how many agents help one another, or `None` if they do not.
     fn squad_size(self, agents: usize) -> Option<usize> {
         match self {
-            Self::Grouped => Some(GROUP_SIZE),
+            Self::Grouped | Self::Scattered => Some(GROUP_SIZE),
+            Self::Teams => Some(agents.div_ceil(2)),
             Self::Common => Some(agents),
             _ => None,
         }

@@ -5,7 +5,7 @@ use sortie::{
     Status, Task, TreeCall, Var,
 };
 
-use super::{Body, Case, Contender, DT, GROUP_SIZE, Role, Spot, hash};
+use super::{Body, Case, Contender, DT, Role, Spot, hash};
 
 const TREES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/colony/world/trees");
 
@@ -152,8 +152,8 @@ impl Sortie {
                 Some((nerve, route)) => options = options.with_var("nerve", nerve).with_list("route", route),
                 None => {}
             }
-            if case == Case::Grouped {
-                options = options.with_group(GroupId::new((index / GROUP_SIZE) as u64));
+            if let Some(size) = case.squad_size(count).filter(|_| case != Case::Common) {
+                options = options.with_group(GroupId::new((index / size) as u64));
             }
             let spawn_count = if matches!(case, Case::LivedIn | Case::Survivors) { 20 } else { 1 };
             for nth in 0..spawn_count {

@@ -131,8 +131,12 @@ impl<'t, 'a, 'w, H: Host> Walk<'t, 'a, 'w, H> {
             Op::Instant(ref leaf) => self.visit_instant(&**leaf, node, rows),
             Op::Task { ref task, column } => self.visit_task::<LOGS>(&**task, node, rows, column),
             Op::Control { ref control, column } => control.visit(self, node, rows, column),
-            Op::Passing(Passing::Sequence { is_fallback }) => self.sequence::<LOGS>(node, rows, is_fallback),
-            Op::Passing(Passing::Reactive { is_fallback }) => self.reactive::<LOGS>(node, rows, is_fallback),
+            Op::Passing(Passing::Sequence { is_fallback }) => {
+                self.sequence::<LOGS>(node, node + 1, rows, is_fallback)
+            }
+            Op::Passing(Passing::Reactive { is_fallback }) => {
+                self.reactive::<LOGS>(node, node + 1, rows, is_fallback)
+            }
             Op::Passing(passing) => self.pass_through::<LOGS>(node, rows, passing),
         };
         debug_assert!(
