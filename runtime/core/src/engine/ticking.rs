@@ -11,7 +11,7 @@ impl<H: Host> Engine<H> {
     /// Ticks one agent's tree, after adding `dt` seconds to the agent's clock.
     ///
     /// Returns the root's status, or `None` if the agent is gone. A tree that has finished starts again in its next
-    /// tick. For many agents, [`tick_all`](Self::tick_all) is two or three times as fast.
+    /// tick. For many agents, [`tick_all`](Self::tick_all) is usually two or three times as fast.
     ///
     /// ```
     /// # use sortie::{Engine, Leaves, Sources, Status};
