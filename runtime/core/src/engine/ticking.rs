@@ -79,7 +79,7 @@ impl<H: Host> Engine<H> {
             && self.roster.pages[page].program.layout.most_work <= self.work_limit
     }
 
-    /// Ticks one agent that has its mail, by the lone walk if that can do it, and collects its requests. If it `may_leave_tail`
+    /// Ticks one agent that has collected its mail, by the lone walk if that can do it, and collects its requests. If it `may_leave_tail`
     /// and returns `None`, the caller must tick its [tail](crate::run::Page::tick_tail).
     #[inline(never)]
     pub(super) fn tick_one(

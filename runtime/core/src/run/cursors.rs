@@ -14,7 +14,7 @@ use crate::storage::{PAGE_ROWS, Row, Rows};
 pub(super) struct Cursors {
     /// The rows that have a cursor.
     pub(super) rows: Rows,
-    /// This stays empty in a page whose agents are ticked only as a crowd.
+    /// This stays empty in a page that only the page walk has ticked.
     pub(super) stops: Vec<Stop>,
 }
 

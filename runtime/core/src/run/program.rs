@@ -35,7 +35,7 @@ pub(crate) struct Layout {
     pub(crate) remembers: Vec<bool>,
     /// The index just past the last node that its parent may mark.
     pub(crate) marked_end: usize,
-    /// The [tail](super::tail) of a tree that needs its group, if it has one.
+    /// The first node of the [tail](super::tail) of a tree that needs its group, if it has one.
     pub(crate) tail: Option<usize>,
     /// The most nodes that one tick can visit, if every loop goes round as often as it may.
     pub(crate) most_work: u32,

@@ -2,7 +2,7 @@
 //!
 //! Agents that use their group must take turns. But many trees use it only in their first branches. The branches after
 //! those are the tree's **tail**, if they are siblings and no node above them has anything left to do once they have been
-//! ticked. No mate can see what a tail does. So the lone walk takes each agent in its turn as far as the
+//! ticked. A tail uses nothing that a mate can see. So the lone walk takes each agent in its turn as far as the
 //! tail, and the page walk later ticks the tail for all rows that got there.
 
 use super::cursors::cursor_to_flags;

@@ -1,9 +1,9 @@
 use proptest::prelude::*;
 use proptest::sample::select;
-use sortie::{AgentId, Engine};
+use sortie::{AgentId, Engine, GroupId};
 
 use crate::random_trees::{Shape, folder, inputs, leaves, shape};
-use crate::support::{Diary, Game, engine, seeded};
+use crate::support::{Diary, Game, engine, seeded, sources};
 
 type Tick = fn(&mut Engine<Game>, Vec<(AgentId, &mut Diary)>, &str);
 
@@ -34,7 +34,7 @@ proptest! {
             let ids: Vec<AgentId> = (0..151).map(|index| engine.spawn(if index % 7 == 0 { "sub" } else { "main" }).unwrap()).collect();
             [0, 75, 150].into_iter().zip(0..).for_each(|(index, id)| engine.set_entity(ids[index], sortie::EntityId(id)).unwrap());
             for (index, &id) in ids.iter().enumerate().skip(stride % 3 * 20) {
-                engine.set_group(id, sortie::GroupId::new((index % [9, 2, 30][stride / 3 % 3]) as u64)).unwrap();
+                engine.set_group(id, GroupId::new((index % [9, 2, 30][stride / 3 % 3]) as u64)).unwrap();
                 engine.set_interval(id, if index % 11 == 0 { 2.5 } else { 0.0 }).unwrap();
             }
             let mut diaries = vec![Diary::new(); ids.len()];
@@ -48,7 +48,7 @@ proptest! {
                 let counts = engine.census().into_iter().flat_map(|census| census.nodes).map(|node| node.running);
                 places.push(counts.chain(engine.running_nodes(ids[step])).collect::<Vec<_>>());
                 // It may take a claim along.
-                engine.set_group(ids[stride * step % 151], sortie::GroupId::new(step as u64 % 3)).unwrap();
+                engine.set_group(ids[stride * step % 151], GroupId::new(step as u64 % 3)).unwrap();
                 if step == 8 {
                     _ = engine.load(&folder(&[trees[0].clone(), later[1].clone()], ""));
                 }
@@ -75,6 +75,7 @@ fn tree_with_tail() -> impl Strategy<Value = Shape> {
         r#"Set(var: Var("pot"), to: Expr("(pot + n) % 7"))"#,
         r#"Claim(key: "door", slots: 3, child: Job(id: "door", ticks: 2))"#,
         r#"Claim(key: "gate", slots: 9, among: Everyone, child: Job(id: "gate", ticks: 2))"#,
+        r#"Sequence([If("pot < 3"), Chance, Send(event: "ping", value: 1), On(event: "ping", child: Fail)])"#,
         r#"Sequence([Chance, Chance, Send(event: "ping", value: Var("n"), to: Mates), Fail])"#,
         r#"Sequence([Set(var: Var("pot"), to: Expr("(pot + 1) % 50")), If("pot == 1"), Send(event: "ping", value: 2, to: Mates)])"#,
         r#"Sequence([Set(var: Var("pot"), to: Expr("(pot + 1) % 50")), If("pot == 1"), Become(tree: "sub")])"#,
@@ -107,7 +108,7 @@ proptest! {
             let ids: Vec<AgentId> = (0..71).map(|index| engine.spawn(if index % 20 == 0 { "sub" } else { "main" }).unwrap()).collect();
             // The first three stay in the common group.
             for (index, &id) in ids.iter().enumerate().skip(3).filter(|_| group_size > 0) {
-                engine.set_group(id, sortie::GroupId::new((1 + (index - 3) / group_size) as u64)).unwrap();
+                engine.set_group(id, GroupId::new((1 + (index - 3) / group_size) as u64)).unwrap();
             }
             let mut steps = Vec::new();
             for (step, on) in inputs.iter().enumerate() {
@@ -148,25 +149,27 @@ fn commands_come_out_in_agent_order_across_trees_and_switches() {
 
 #[test]
 fn duplicate_that_changes_its_tree_sends_in_its_turn() {
-    let heard = WAYS.iter().map(|tick| {
-        let listen = r#"ReactiveFallback([On(event: "bell", child: Say(text: "heard")), Sequence([Job])])"#;
-        let files = [
-            ("listen", format!(r#"Tree(shared: {{"pot": 0}}, root: {listen})"#)),
-            ("first", r#"Tree(shared: {"pot": 0}, root: Sequence([Add(var: Var("pot"), amount: 1), Become(tree: "ring")]))"#.into()),
-            ("ring", r#"Tree(root: Send(event: "bell", to: Expr("nth(1)")))"#.into()),
-        ];
-        let mut engine = Engine::new(leaves());
-        _ = engine.load(&files.iter().fold(sortie::Sources::new(), |all, (name, text)| all.with(*name, text)));
-        let [listener, ringer] = ["listen", "first"].map(|tree| engine.spawn(tree).unwrap());
-        engine.set_entity(listener, sortie::EntityId(1)).unwrap();
-        engine.set_group(ringer, sortie::GroupId::new(7)).unwrap();
-        [&[listener, ringer, ringer][..], &[listener]].map(|ids| {
-            let mut diaries = vec![Diary::new(); ids.len()];
-            tick(&mut engine, ids.iter().copied().zip(&mut diaries).collect(), "");
-            diaries[0].join(", ")
-        })
-    });
-    heard.for_each(|heard| assert_eq!(heard, ["start job, job 1", "say heard, halt job"]));
+    let listen = r#"ReactiveFallback([On(event: "bell", child: Say(text: "heard")), Job])"#;
+    let first = r#"Tree(shared: {"pot": 0}, root: Sequence([Add(var: Var("pot"), amount: 1), Become(tree: "ring")]))"#;
+    for (to, listeners_group) in [(r#"Expr("nth(1)")"#, GroupId::COMMON), ("Mates", GroupId::new(7))] {
+        let ring = format!(r#"Send(event: "bell", to: {to})"#);
+        for tick in WAYS {
+            let mut engine = Engine::new(leaves());
+            _ = engine.load(&sources(&[("listen", listen), ("first", first), ("ring", &ring)]));
+            // The last two are never passed, so the others' pages wait for them.
+            let [listener, ringer, ..] =
+                ["listen", "first", "listen", "first"].map(|tree| engine.spawn(tree).unwrap());
+            engine.set_entity(listener, sortie::EntityId(1)).unwrap();
+            engine.set_group(listener, listeners_group).unwrap();
+            engine.set_group(ringer, GroupId::new(7)).unwrap();
+            let heard = [&[listener, ringer, ringer][..], &[listener]].map(|ids| {
+                let mut diaries = vec![Diary::new(); ids.len()];
+                tick(&mut engine, ids.iter().copied().zip(&mut diaries).collect(), "");
+                diaries[0].join(", ")
+            });
+            assert_eq!(heard, ["start job, job 1", "say heard, halt job"], "{to}");
+        }
+    }
 }
 
 #[test]

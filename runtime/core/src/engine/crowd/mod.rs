@@ -12,7 +12,7 @@
 //! 3. An agent that can affect the common group or other groups is ticked alone and at once, after the waves that are
 //!    waiting.
 //!
-//! The agents of a batch that is too small to pay for a page walk are ticked alone too. Whoever is ticked alone leaves
+//! The agents of a batch that is too small to pay for a page walk are ticked alone too. Whoever is ticked alone may leave
 //! the [tail](crate::run::Page::tick_tail) of its tick in a batch of tails, which needs no order.
 //!
 //! An agent that is passed twice is ticked twice. At the end, commands are sorted back into the order in which their
@@ -71,6 +71,8 @@ struct CrowdTick<'e, 'w, H: Host> {
     /// Whether to tick a page as soon as all its agents have arrived.
     is_eager: bool,
     first_command: usize,
+    /// Whether any tree sent to its mates when the agents that wait in batches were routed.
+    had_senders: bool,
 }
 
 impl<H: Host> Engine<H> {
@@ -137,7 +139,8 @@ impl<'e, 'w, H: Host> CrowdTick<'e, 'w, H> {
     ) -> (Self, Scratch<H::Agent<'a>>) {
         let (scratch, first_command) =
             (std::mem::take(&mut engine.scratch).recycled(), engine.requests.next_command());
-        (Self { engine, world, dt: sanitize_dt(dt), is_eager, first_command }, scratch)
+        let had_senders = engine.roster.has_senders;
+        (Self { engine, world, dt: sanitize_dt(dt), is_eager, first_command, had_senders }, scratch)
     }
 
     fn end(self, scratch: Scratch<H::Agent<'_>>) {

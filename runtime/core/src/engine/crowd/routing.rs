@@ -94,6 +94,11 @@ impl<H: Host> CrowdTick<'_, '_, H> {
             let Some(moved) = self.engine.roster.ids.address(id) else { return };
             address = moved;
         }
+        if self.engine.roster.has_senders && !self.had_senders {
+            // A change of tree has made the first sender, whose mates may already wait in batches.
+            self.had_senders = true;
+            self.run_all(&mut scratch.batches, &mut scratch.tails);
+        }
         let roster = &mut self.engine.roster;
         let page = &roster.pages[address.page()];
         let (group, affects_others) = (page.data.group(address.row()), page.needs_group());

@@ -66,10 +66,10 @@ impl<'w, H: Host> CrowdTick<'_, 'w, H> {
     /// Delivers the events that agents have sent. Calls `before` with the address of each recipient.
     #[inline(always)]
     fn broadcast(&mut self, mut before: impl FnMut(&mut CrowdTick<'_, 'w, H>, Address)) {
-        let (world, dt) = (self.world, self.dt);
+        let Self { world, dt, is_eager, first_command, had_senders, .. } = *self;
         self.engine.broadcast(|engine, recipient| {
             if let Some(address) = engine.roster.ids.address(recipient) {
-                before(&mut CrowdTick { engine, world, dt, is_eager: true, first_command: 0 }, address);
+                before(&mut CrowdTick { engine, world, dt, is_eager, first_command, had_senders }, address);
             }
         });
     }
@@ -149,7 +149,8 @@ impl<'w, H: Host> CrowdTick<'_, 'w, H> {
         self.broadcast_in_groups(tails);
     }
 
-    /// Takes what the nodes of a ticked batch asked for, and carries out their changes of tree.
+    /// Takes what the nodes of a ticked batch asked for, and carries out their changes of tree. The caller must
+    /// deliver any events that they sent to others.
     pub(super) fn finish(&mut self, batch: &mut Batch<H::Agent<'_>>) {
         let rows = std::mem::take(&mut batch.rows);
         self.engine.collect(batch.page, rows, |row| batch.origin(row));
@@ -160,9 +161,9 @@ impl<'w, H: Host> CrowdTick<'_, 'w, H> {
 }
 
 /// Whether lone walks for `rows` are likely to cost less than one page walk. Where most of a tree is its tail, they are
-/// short, and the tails of the whole page then share a walk. A row with an interval cannot take the lone walk.
+/// short, and the tails of the whole page then share a walk. A row with an interval or an event cannot take the lone walk.
 fn is_faster_alone<H: Host>(page: &Page<H>, rows: Rows) -> bool {
     let is_mostly_tail = page.program.layout.tail.is_some_and(|tail| 2 * tail < page.program.nodes.len());
     (rows.len() < MIN_CROWD || (is_mostly_tail && 4 * rows.len() < page.occupied.len()))
-        && (rows & page.data.with_interval).is_empty()
+        && (rows & (page.data.with_interval | page.data.inboxes.rows())).is_empty()
 }

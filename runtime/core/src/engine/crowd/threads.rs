@@ -9,7 +9,7 @@ impl<H: Host> Engine<H> {
     /// Ticks many agents as [`tick_all`](Self::tick_all) does, on the current rayon pool.
     ///
     /// The result is the same on any number of threads. Agents whose trees have shared vars, claims or sends
-    /// to others are ticked on the calling thread.
+    /// to others are ticked on the calling thread. Once any tree sends to its mates, so are all agents in groups.
     pub fn par_tick_all<'a, 'w>(
         &mut self,
         agents: impl IntoIterator<Item = (AgentId, H::Agent<'a>)>,
