@@ -161,9 +161,10 @@ impl<'w, H: Host> CrowdTick<'_, 'w, H> {
 }
 
 /// Whether lone walks for `rows` are likely to cost less than one page walk. Where most of a tree is its tail, they are
-/// short, and the tails of the whole page then share a walk. A row with an interval or an event cannot take the lone walk.
+/// short, and the tails of the whole page then share a walk. Each row with an interval or an event needs a page walk
+/// of its own.
 fn is_faster_alone<H: Host>(page: &Page<H>, rows: Rows) -> bool {
     let is_mostly_tail = page.program.layout.tail.is_some_and(|tail| 2 * tail < page.program.nodes.len());
     (rows.len() < MIN_CROWD || (is_mostly_tail && 4 * rows.len() < page.occupied.len()))
-        && (rows & (page.data.with_interval | page.data.inboxes.rows())).is_empty()
+        && (rows & (page.data.with_interval | page.data.inboxes.rows())).len() <= 1
 }
