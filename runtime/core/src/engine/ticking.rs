@@ -52,12 +52,10 @@ impl<H: Host> Engine<H> {
         if row == Row::FIRST {
             self.roster.prefetch(address.page());
         }
+        let allows_lone_walk = self.allows_lone_walk(address.page());
         let (page, has_mail) = (&mut *self.roster.pages[address.page()], self.roster.groups.has_mail());
         // The commonest case is inlined into the game's loop.
-        let is_plain = page.has_cursor(row)
-            && !(page.program.needs.group | has_mail)
-            && !self.observer.may_log_any_agent()
-            && page.program.layout.most_work <= self.work_limit;
+        let is_plain = page.has_cursor(row) && !(page.program.needs.group | has_mail) && allows_lone_walk;
         if !is_plain {
             self.collect_mail(id.into());
             let status = self.tick_one(id.into(), address, &mut agent, world, dt, false);
@@ -79,8 +77,9 @@ impl<H: Host> Engine<H> {
             && self.roster.pages[page].program.layout.most_work <= self.work_limit
     }
 
-    /// Ticks one agent that has collected its mail, by the lone walk if that can do it, and collects its requests. If it `may_leave_tail`
-    /// and returns `None`, the caller must tick its [tail](crate::run::Page::tick_tail).
+    /// Ticks one agent that has collected its mail, by the lone walk if that can do it, and collects its requests.
+    /// With `may_leave_tail` the result can be `None`, and the caller must then tick the agent's
+    /// [tail](crate::run::Page::tick_tail).
     #[inline(never)]
     pub(super) fn tick_one(
         &mut self,

@@ -52,7 +52,7 @@ impl<Agent> Waves<Agent> {
             .is_some_and(|&(round, rows)| round == groups.round && rows.has(address.row()))
     }
 
-    /// Returns the waves that may have agents, for the caller to tick and empty. It begins a new round.
+    /// Returns the waves that may have agents, for the caller to tick and empty. The call begins a new round.
     pub(super) fn take(&mut self, groups: &mut Groups) -> &mut [Vec<BorrowedAgent<Agent>>] {
         groups.round += 1;
         self.incomplete_pages = 0;

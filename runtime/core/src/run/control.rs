@@ -69,7 +69,8 @@ pub(crate) enum Gate {
     Running,
     /// The visit goes to the running child. If there is none, the node fails.
     RunningOrFail,
-    /// As `Running`, but only while the node's timer [rests](crate::storage::Timer::rests) for this many seconds.
+    /// The visit goes to the running child, until this many seconds have passed on the node's timer. After that, or if
+    /// no child is running, the node is ticked.
     Resting(f64),
     /// The visit goes to the second of two children. Unless the node is running and its timer rests for this many
     /// seconds, the visit first restarts the timer and ticks the first child, whose result does not matter.

@@ -58,20 +58,21 @@ impl Stop {
 #[derive(Clone, Copy, Default)]
 #[repr(u8)]
 pub(crate) enum Step {
-    /// It ticks the node.
+    /// The node is ticked.
     #[default]
     Tick,
-    /// It ticks a condition or an action.
+    /// The node is a condition or an action, and is ticked with no page walk.
     Instant,
-    /// It asks the node for its route.
+    /// The node's [`route`](super::Control::route) names the next stop.
     Route,
-    /// It goes on at `then` if the condition holds, and otherwise as after a failure.
+    /// If `when` holds, the next stop is `then`. Otherwise the node fails.
     If { when: Input<bool>, then: Stop },
-    /// It goes to the running child, or else to `otherwise`. The node's own stop there means that it is ticked.
+    /// If a child is running, the walk goes to that child. If none is, the walk goes to `otherwise`, or ticks the node
+    /// if `otherwise` is the node's own stop.
     Resume { otherwise: Stop },
-    /// It passes a [`Gate::Resting`], whose timer is in `column`.
+    /// The walk makes the test of [`Gate::Resting`], on the timer in `column`.
     Resting { column: u32, seconds: f64 },
-    /// It passes a [`Gate::Job`], whose timer is in `column` and whose job begins at `job`.
+    /// The walk makes the test of [`Gate::Job`], on the timer in `column`. The first child begins at `job`.
     Job { column: u32, job: Stop, seconds: f64 },
 }
 

@@ -27,9 +27,9 @@ pub(crate) enum Case {
     Overridden,
     /// Agents are in groups of eight that use a shared var and a claim.
     Grouped,
-    /// Combines `Grouped` and `Shuffled`.
+    /// Agents are in groups of eight, and are ticked in shuffled order.
     Scattered,
-    /// As `Grouped`, but the agents are in two large groups.
+    /// Agents are in two large groups that use a shared var and a claim.
     Teams,
     /// As `Grouped`, but all agents are in the common group.
     Common,

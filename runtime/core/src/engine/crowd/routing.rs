@@ -79,7 +79,7 @@ impl<H: Host> CrowdTick<'_, '_, H> {
         }
     }
 
-    /// Chooses one of the module's three routes for an agent that `fill` could not batch. In a game with groups, most
+    /// Chooses one of [the three routes](super) for an agent that `fill` could not batch. In a game with groups, most
     /// agents come here for a wave, so that route is inlined into the loop.
     #[inline(always)]
     fn route<'a>(&mut self, borrowed: BorrowedAgent<H::Agent<'a>>, scratch: &mut Scratch<H::Agent<'a>>) {

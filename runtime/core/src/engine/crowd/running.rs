@@ -74,7 +74,8 @@ impl<'w, H: Host> CrowdTick<'_, 'w, H> {
         });
     }
 
-    /// Delivers the events of agents that send only to their mates. A mate of an earlier wave can wait only for its tail.
+    /// Delivers the events of agents that send only to their mates. A mate that was passed earlier has been ticked at
+    /// least as far as its tail, and that tail is ticked before the delivery.
     #[inline(always)]
     fn broadcast_in_groups(&mut self, tails: &mut Batches<H::Agent<'_>>) {
         self.broadcast(|tick, mate| {
@@ -160,9 +161,9 @@ impl<'w, H: Host> CrowdTick<'_, 'w, H> {
     }
 }
 
-/// Whether lone walks for `rows` are likely to cost less than one page walk. Where most of a tree is its tail, they are
-/// short, and the tails of the whole page then share a walk. Each row with an interval or an event needs a page walk
-/// of its own.
+/// Whether lone walks for `rows` are likely to cost less than one page walk. If most of the tree is its tail, the lone
+/// walks are short, and the tails of the whole page then share a walk. A row with an interval or an event cannot take the
+/// lone walk, and would need a page walk of its own.
 fn is_faster_alone<H: Host>(page: &Page<H>, rows: Rows) -> bool {
     let is_mostly_tail = page.program.layout.tail.is_some_and(|tail| 2 * tail < page.program.nodes.len());
     (rows.len() < MIN_CROWD || (is_mostly_tail && 4 * rows.len() < page.occupied.len()))
